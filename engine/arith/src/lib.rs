@@ -1,0 +1,15 @@
+//! Coefficient arithmetic, and the error and interrupt types that the whole engine shares.
+
+mod domain;
+mod error;
+mod galois;
+mod interrupt;
+mod scalar;
+mod zp;
+
+pub use domain::{Domain, Field};
+pub use error::{Error, Result};
+pub use galois::GaloisField;
+pub use interrupt::Interrupt;
+pub use scalar::{FieldElement, Scalar};
+pub use zp::Zp;

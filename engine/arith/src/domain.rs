@@ -1,0 +1,305 @@
+use std::any::Any;
+use std::cmp::Ordering;
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use rug::integer::IsPrime;
+use rug::ops::RemRounding;
+use rug::{Integer, Rational};
+
+use crate::{Error, GaloisField, Result, Scalar, Zp};
+
+/// GMP aborts the process on a number of 2^37 bits; refuse well before that.
+const LARGEST_BITS: u64 = 1 << 33;
+
+/// A field built from polynomials, such as a fraction field or a number field.
+///
+/// Elements of its prime field keep the form that they have there.
+pub trait Field: Any + Debug + Send + Sync {
+    fn prime_field(&self) -> Domain;
+    fn add(&self, a: &Scalar, b: &Scalar) -> Scalar;
+    fn neg(&self, a: &Scalar) -> Scalar;
+    fn mul(&self, a: &Scalar, b: &Scalar) -> Scalar;
+    fn inverse(&self, a: &Scalar) -> Result<Scalar>;
+    fn compare(&self, a: &Scalar, b: &Scalar) -> Ordering;
+}
+
+/// A ring of coefficients: ZZ or a field.
+#[derive(Clone, Debug)]
+pub enum Domain {
+    Integers,
+    Rationals,
+    /// ZZ/p for p below 2^31.
+    Prime(Zp),
+    LargePrime(Arc<Integer>),
+    Galois(Arc<GaloisField>),
+    /// Floating-point numbers with this many bits.
+    Reals(u32),
+    Complexes(u32),
+    Extension(Arc<dyn Field>),
+}
+
+impl PartialEq for Domain {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Integers, Self::Integers) | (Self::Rationals, Self::Rationals) => true,
+            (Self::Prime(a), Self::Prime(b)) => a == b,
+            (Self::LargePrime(a), Self::LargePrime(b)) => a == b,
+            (Self::Galois(a), Self::Galois(b)) => Arc::ptr_eq(a, b),
+            (Self::Reals(a), Self::Reals(b)) | (Self::Complexes(a), Self::Complexes(b)) => a == b,
+            (Self::Extension(a), Self::Extension(b)) => Arc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+}
+
+/// Applies an arithmetic operator to two elements of ZZ or QQ.
+macro_rules! exact {
+    ($a:ident $operator:tt $b:ident) => {
+        match ($a, $b) {
+            (Scalar::Small(a), Scalar::Small(b)) => Scalar::from(i128::from(*a) $operator i128::from(*b)),
+            (Scalar::Small(a), Scalar::Integer(b)) => Integer::from(*a $operator &**b).into(),
+            (Scalar::Integer(a), Scalar::Small(b)) => Integer::from(&**a $operator *b).into(),
+            (Scalar::Integer(a), Scalar::Integer(b)) => Integer::from(&**a $operator &**b).into(),
+            (Scalar::Rational(a), Scalar::Rational(b)) => Rational::from(&**a $operator &**b).into(),
+            (Scalar::Rational(a), b) => Rational::from(&**a $operator &*b.numerator()).into(),
+            (a, b) => Rational::from(&*a.numerator() $operator &*b.as_rational().unwrap_or_default()).into(),
+        }
+    };
+}
+
+/// Defines a binary operation, with the word-sized cases inline and the rest out of line.
+macro_rules! operation {
+    ($name:ident, $general:ident, $operator:tt) => {
+        #[inline]
+        pub fn $name(&self, a: &Scalar, b: &Scalar) -> Scalar {
+            match (self, a, b) {
+                (Self::Prime(field), _, _) => field.$name(a.residue(), b.residue()).into(),
+                (Self::Integers | Self::Rationals, Scalar::Small(a), Scalar::Small(b)) => {
+                    Scalar::from(i128::from(*a) $operator i128::from(*b))
+                }
+                _ => self.$general(a, b),
+            }
+        }
+
+        fn $general(&self, a: &Scalar, b: &Scalar) -> Scalar {
+            match self {
+                Self::Integers | Self::Rationals => exact!(a $operator b),
+                Self::Prime(_) | Self::LargePrime(_) => self.reduce(&exact!(a $operator b)),
+                Self::Galois(field) => field.$name(a.residue(), b.residue()).into(),
+                Self::Reals(bits) => (a.to_real(*bits) $operator b.to_real(*bits)).into(),
+                Self::Complexes(bits) => (a.to_complex(*bits) $operator b.to_complex(*bits)).into(),
+                Self::Extension(field) => field.$name(a, b),
+            }
+        }
+    };
+}
+
+impl Domain {
+    /// The field with a prime number of elements.
+    pub fn modulo(p: &Integer) -> Result<Self> {
+        if *p < 2 || p.is_probably_prime(30) == IsPrime::No {
+            return Err(Error::invalid("expected a prime modulus"));
+        }
+        Ok(p.to_i32().map_or_else(|| Self::LargePrime(Arc::new(p.clone())), |p| Self::Prime(Zp::new(p as u32))))
+    }
+
+    pub fn is_field(&self) -> bool {
+        !matches!(self, Self::Integers)
+    }
+
+    pub fn is_exact(&self) -> bool {
+        !matches!(self, Self::Reals(_) | Self::Complexes(_))
+    }
+
+    pub fn characteristic(&self) -> Integer {
+        match self {
+            Self::Prime(field) => field.prime().into(),
+            Self::LargePrime(p) => (**p).clone(),
+            Self::Galois(field) => field.prime_field().prime().into(),
+            Self::Extension(field) => field.prime_field().characteristic(),
+            _ => Integer::new(),
+        }
+    }
+
+    /// The concrete type behind an [`Domain::Extension`].
+    pub fn extension<T: Field>(&self) -> Option<&T> {
+        let Self::Extension(field) = self else { return None };
+        (&**field as &dyn Any).downcast_ref()
+    }
+
+    /// The image of an element of ZZ.
+    #[inline]
+    pub fn reduce(&self, n: &Scalar) -> Scalar {
+        match (self, n) {
+            (Self::Integers | Self::Rationals, _) => n.clone(),
+            (Self::Prime(field), Scalar::Small(n)) => field.reduce_signed(*n).into(),
+            (Self::Prime(field), _) => n.numerator().mod_u(field.prime()).into(),
+            (Self::LargePrime(p), _) => n.numerator().into_owned().rem_euc(&**p).into(),
+            (Self::Galois(field), _) => n.numerator().mod_u(field.prime_field().prime()).into(),
+            (Self::Reals(bits) | Self::Complexes(bits), _) => n.to_real(*bits).into(),
+            (Self::Extension(field), _) => field.prime_field().reduce(n),
+        }
+    }
+
+    pub fn integer(&self, n: i64) -> Scalar {
+        self.reduce(&Scalar::Small(n))
+    }
+
+    /// The integer of least magnitude that a residue stands for. Other values are unchanged.
+    pub fn balanced(&self, a: &Scalar) -> Scalar {
+        match self {
+            Self::Prime(field) => field.balanced(a.residue()).into(),
+            Self::LargePrime(p) if Integer::from(&*a.numerator() * 2) > **p => {
+                Integer::from(&*a.numerator() - &**p).into()
+            }
+            _ => a.clone(),
+        }
+    }
+
+    /// Carries a number of `source` here. Residues go by way of their balanced representatives.
+    pub fn convert(&self, source: &Domain, a: &Scalar) -> Result<Scalar> {
+        let impossible = || Error::invalid("cannot map the coefficient into the target ring");
+        match (source, self) {
+            _ if self == source => Ok(a.clone()),
+            (Self::Integers, _) => Ok(self.reduce(a)),
+            (Self::Prime(_) | Self::LargePrime(_), _) => Ok(self.reduce(&source.balanced(a))),
+            (Self::Rationals | Self::Reals(_) | Self::Complexes(_), Self::Complexes(bits)) => {
+                Ok(a.to_complex(*bits).into())
+            }
+            (Self::Rationals | Self::Reals(_) | Self::Complexes(_), Self::Reals(bits)) if a.sign().is_some() => {
+                Ok(a.to_real(*bits).into())
+            }
+            (Self::Rationals, _) => {
+                let denominator = self.reduce(&a.denominator().clone().into());
+                self.divide(&self.reduce(&a.numerator().into_owned().into()), &denominator)?.ok_or_else(impossible)
+            }
+            (Self::Reals(bits) | Self::Complexes(bits), Self::Integers | Self::Rationals) if a.sign().is_some() => {
+                self.convert(&Self::Rationals, &a.to_real(*bits).to_rational().ok_or_else(impossible)?.into())
+            }
+            (Self::Galois(field), _) if a.residue() < field.prime_field().prime() => {
+                self.convert(&Self::Prime(field.prime_field()), a)
+            }
+            (Self::Extension(field), _) if a.as_rational().is_some() => self.convert(&field.prime_field(), a),
+            _ => Err(impossible()),
+        }
+    }
+
+    operation!(add, add_general, +);
+    operation!(mul, mul_general, *);
+
+    #[inline]
+    pub fn sub(&self, a: &Scalar, b: &Scalar) -> Scalar {
+        match self {
+            Self::Integers | Self::Rationals => exact!(a - b),
+            _ => self.add(a, &self.neg(b)),
+        }
+    }
+
+    #[inline]
+    pub fn neg(&self, a: &Scalar) -> Scalar {
+        match self {
+            Self::Prime(field) => field.neg(a.residue()).into(),
+            Self::Extension(field) => field.neg(a),
+            _ => self.mul(a, &self.integer(-1)),
+        }
+    }
+
+    pub fn is_unit(&self, a: &Scalar) -> bool {
+        if self.is_field() { !a.is_zero() } else { matches!(a, Scalar::Small(1 | -1)) }
+    }
+
+    pub fn inverse(&self, a: &Scalar) -> Result<Scalar> {
+        match self {
+            _ if a.is_zero() => Err(Error::DivisionByZero),
+            Self::Integers if self.is_unit(a) => Ok(a.clone()),
+            Self::Integers => Err(Error::invalid("expected a unit")),
+            Self::Rationals => Ok(a.as_rational().unwrap_or_default().into_owned().recip().into()),
+            Self::Prime(field) => Ok(field.inverse(a.residue()).into()),
+            Self::LargePrime(p) => Ok(a.numerator().into_owned().invert(p).map_err(|_| Error::DivisionByZero)?.into()),
+            Self::Galois(field) => Ok(field.inverse(a.residue()).into()),
+            Self::Reals(bits) => Ok(a.to_real(*bits).recip().into()),
+            Self::Complexes(bits) => Ok(a.to_complex(*bits).recip().into()),
+            Self::Extension(field) => field.inverse(a),
+        }
+    }
+
+    /// The exact quotient, which over ZZ need not exist.
+    pub fn divide(&self, a: &Scalar, b: &Scalar) -> Result<Option<Scalar>> {
+        let (quotient, remainder) = self.div_rem(a, b)?;
+        Ok(remainder.is_zero().then_some(quotient))
+    }
+
+    /// Quotient and remainder. Over ZZ the remainder lies in (-|b|/2, |b|/2]; over a field it is zero.
+    pub fn div_rem(&self, a: &Scalar, b: &Scalar) -> Result<(Scalar, Scalar)> {
+        let quotient = match self {
+            _ if b.is_zero() => return Err(Error::DivisionByZero),
+            _ if b.is_one() => a.clone(),
+            Self::Integers => {
+                let divisor = b.numerator();
+                let (mut quotient, mut remainder) =
+                    a.numerator().into_owned().div_rem_euc(divisor.clone().into_owned());
+                if Integer::from(&remainder * 2).cmp_abs(&divisor).is_gt() {
+                    remainder -= &*divisor.as_abs();
+                    quotient += divisor.cmp0() as i32;
+                }
+                return Ok((quotient.into(), remainder.into()));
+            }
+            Self::Reals(bits) => (a.to_real(*bits) / b.to_real(*bits)).into(),
+            Self::Complexes(bits) => (a.to_complex(*bits) / b.to_complex(*bits)).into(),
+            _ => self.mul(a, &self.inverse(b)?),
+        };
+        Ok((quotient, Scalar::ZERO))
+    }
+
+    pub fn pow(&self, a: &Scalar, exponent: u64) -> Result<Scalar> {
+        if matches!(self, Self::Integers | Self::Rationals) {
+            let bits = a.numerator().significant_bits().max(a.denominator().significant_bits());
+            if bits > 1 && u64::from(bits).saturating_mul(exponent) > LARGEST_BITS {
+                return Err(Error::TooLarge);
+            }
+        }
+        let mut power = Scalar::ONE;
+        for bit in (0..u64::BITS - exponent.leading_zeros()).rev() {
+            power = self.mul(&power, &power);
+            if exponent >> bit & 1 == 1 {
+                power = self.mul(&power, a);
+            }
+        }
+        Ok(power)
+    }
+
+    /// A total order, which is the usual one on ZZ, QQ and RR.
+    pub fn compare(&self, a: &Scalar, b: &Scalar) -> Ordering {
+        match (self, a, b) {
+            (Self::Extension(field), _, _) => field.compare(a, b),
+            (Self::Reals(bits) | Self::Complexes(bits), _, _) => a.to_complex(*bits).total_cmp(&b.to_complex(*bits)),
+            (_, Scalar::Small(a), Scalar::Small(b)) => a.cmp(b),
+            _ => a.as_rational().cmp(&b.as_rational()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn operations_obey_the_ring_laws() {
+        let large = Domain::modulo(&((Integer::from(1) << 89) - 1)).unwrap();
+        for domain in [Domain::Integers, Domain::Rationals, Domain::Prime(Zp::new(101)), large] {
+            let values = [0, 1, -1, 7, i64::MIN, i64::MAX].map(|n| domain.integer(n));
+            for (a, b) in values.iter().flat_map(|a| values.iter().map(move |b| (a, b))) {
+                assert_eq!(domain.sub(&domain.add(a, b), b), *a);
+                if let Ok((quotient, remainder)) = domain.div_rem(a, b) {
+                    assert_eq!(domain.add(&domain.mul(&quotient, b), &remainder), *a);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_huge_power_is_an_error() {
+        assert_eq!(Domain::Integers.pow(&Scalar::Small(2), 1 << 40), Err(Error::TooLarge));
+    }
+}

@@ -1,0 +1,79 @@
+use std::collections::BTreeMap;
+
+use m2k_arith::{Error, Result, Scalar};
+
+use crate::{MonomialBuf, Poly, Ring};
+
+impl Ring {
+    /// The normal form modulo the relations of the ring.
+    #[inline]
+    pub fn reduce(&self, f: Poly) -> Result<Poly> {
+        if self.relations().is_empty() { Ok(f) } else { self.remainder(&f, self.relations()) }
+    }
+
+    /// The remainder of the division algorithm in the ambient ring.
+    pub fn remainder(&self, f: &Poly, divisors: &[Poly]) -> Result<Poly> {
+        let leads = || divisors.iter().filter_map(Poly::lead);
+        if !f.monomials().any(|monomial| leads().any(|(_, lead)| self.monoid().divides(lead, monomial))) {
+            return Ok(f.clone());
+        }
+        self.divide_terms(f, divisors, |_, _| {})
+    }
+
+    /// `(q, r)` with `f = q * g + r` in the ambient ring, and no term of `r` reducible by `g`.
+    pub fn div_rem(&self, f: &Poly, g: &Poly) -> Result<(Poly, Poly)> {
+        let mut quotient = self.terms(0);
+        let remainder = self.divide_terms(f, std::slice::from_ref(g), |c, monomial| quotient.push(c, monomial))?;
+        Ok((self.collect(quotient), remainder))
+    }
+
+    /// `f / g` in the ambient ring, where `g` is known to divide `f`.
+    pub fn divide_exactly(&self, f: &Poly, g: &Poly) -> Result<Poly> {
+        match self.div_rem(f, g)? {
+            (quotient, remainder) if remainder.is_zero() => Ok(quotient),
+            _ => Err(Error::invalid("expected an exact division")),
+        }
+    }
+
+    /// Divides from the greatest term down, and tells `record` of each term of a quotient.
+    fn divide_terms(&self, f: &Poly, divisors: &[Poly], mut record: impl FnMut(Scalar, &[i32])) -> Result<Poly> {
+        let (domain, monoid) = (self.domain(), self.monoid());
+        if !monoid.is_global() && !divisors.iter().all(|g| g.len() <= 1 || self.has_positive_degree_form(g)) {
+            return Err(Error::unsupported("division by an inhomogeneous polynomial in a local order"));
+        }
+        let mut pending: BTreeMap<MonomialBuf, Scalar> = f.terms().map(|(c, m)| (m.into(), c.clone())).collect();
+        let mut remainder = self.terms(0);
+        while let Some((monomial, mut coefficient)) = pending.pop_last() {
+            self.interrupt().check()?;
+            for divisor in divisors {
+                if coefficient.is_zero() {
+                    break;
+                }
+                let Some((lead_coefficient, lead)) = divisor.lead().filter(|(_, lead)| monoid.divides(lead, &monomial))
+                else {
+                    continue;
+                };
+                let shift = monoid.quotient(&monomial, lead);
+                let (mut factor, rest) = domain.div_rem(&coefficient, lead_coefficient)?;
+                if self.skew_sign(&shift, lead) < 0 {
+                    factor = domain.neg(&factor);
+                }
+                for (c, m) in self.mul_term(&factor, &shift, divisor)?.terms().skip(1) {
+                    let entry = pending.entry(m.into()).or_default();
+                    *entry = domain.sub(entry, c);
+                }
+                record(factor, &shift);
+                coefficient = rest;
+            }
+            remainder.push(coefficient, &monomial);
+        }
+        Ok(remainder.finish())
+    }
+
+    /// Whether all terms have one total degree, or one degree of a positive grading, so that division ends.
+    fn has_positive_degree_form(&self, f: &Poly) -> bool {
+        let mut totals = f.monomials().map(|monomial| self.monoid().decode(monomial).map(i64::from).sum::<i64>());
+        let first = totals.next();
+        totals.all(|total| Some(total) == first) || (self.monoid().heft().is_some() && self.is_homogeneous(f))
+    }
+}
