@@ -31,6 +31,8 @@ pub struct Monoid {
     forms: Vec<Vec<i32>>,
     /// The slots that hold a weighted degree.
     weight_slots: Vec<usize>,
+    /// For each GRevLex block, its first variable, whose slot follows from the others, and the block's weight slot.
+    redundant: Vec<(usize, usize)>,
     position: (usize, Position),
     degrees: Vec<Degree>,
     degree_rank: usize,
@@ -42,7 +44,7 @@ impl Monoid {
     pub fn new(order: MonomialOrder) -> Self {
         let count = order.variables();
         let (mut places, mut forms, mut weight_slots) = (Vec::new(), Vec::<Vec<i32>>::new(), Vec::new());
-        let mut position = None;
+        let (mut position, mut redundant) = (None, Vec::new());
         for block in &order.0 {
             let first = places.len();
             if let Block::GRevLex(weights) | Block::Weights(weights) = block
@@ -50,6 +52,9 @@ impl Monoid {
             {
                 let mut form = [&vec![0; first], &weights[..]].concat();
                 form.resize(count, 0);
+                if matches!(block, Block::GRevLex(_)) && weights[0] != 0 {
+                    redundant.push((first, forms.len()));
+                }
                 weight_slots.push(forms.len());
                 forms.push(form);
             }
@@ -71,7 +76,7 @@ impl Monoid {
         }
         let position = position.unwrap_or((forms.len(), Position::Up));
         let (degrees, heft) = (vec![smallvec![1]; count], Some(smallvec![1]));
-        Self { order, places, forms, weight_slots, position, degrees, degree_rank: 1, heft }
+        Self { order, places, forms, weight_slots, redundant, position, degrees, degree_rank: 1, heft }
     }
 
     /// The monoid of a ring without variables.
@@ -110,6 +115,21 @@ impl Monoid {
     /// How many slots are compared before the component of a module term, and the component's direction.
     pub fn position(&self) -> (usize, Position) {
         self.position
+    }
+
+    pub(crate) fn is_redundant(&self, slot: usize) -> bool {
+        self.redundant.iter().any(|&(variable, _)| self.places[variable].slot == slot)
+    }
+
+    /// Works out the slots that follow from earlier ones.
+    #[inline]
+    pub(crate) fn restore_redundant(&self, monomial: &mut Monomial) {
+        for &(variable, weight_slot) in &self.redundant {
+            let (slot, weights) = (self.places[variable].slot, &self.forms[weight_slot][variable..]);
+            let others = monomial[weight_slot + 1..slot].iter().rev().zip(&weights[1..]);
+            let weighted = others.fold(monomial[weight_slot], |rest, (e, w)| rest.wrapping_add(e.wrapping_mul(*w)));
+            monomial[slot] = -(if weights[0] == 1 { weighted } else { weighted / weights[0] });
+        }
     }
 
     pub fn is_invertible(&self, variable: usize) -> bool {

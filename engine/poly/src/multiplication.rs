@@ -1,7 +1,10 @@
-use m2k_arith::{Result, Scalar};
+use m2k_arith::{Domain, Result, Scalar};
 
 use crate::monoid::multiply_in_place;
 use crate::{Commutation, Exponents, Monomial, Poly, Ring, Terms};
+
+/// Up to this many pairs of terms, packing costs more than it saves.
+const SMALL_PRODUCT: usize = 32;
 
 impl Ring {
     /// The product, in normal form.
@@ -17,6 +20,9 @@ impl Ring {
         match f.lead() {
             None => Ok(Poly::ZERO),
             Some((c, monomial)) if f.len() == 1 => self.mul_term(c, monomial, g),
+            _ if self.is_commutative() && f.len() > 2 && f.len() * g.len() > SMALL_PRODUCT => {
+                self.mul_packed(f, g)?.map_or_else(|| self.mul_termwise(f, g), Ok)
+            }
             _ => self.mul_termwise(f, g),
         }
     }
@@ -126,6 +132,25 @@ impl Ring {
             return Ok(Poly::term(self.domain().pow(c, exponent)?, &monomial));
         }
         let mut power = self.reduce(self.one())?;
+        if self.is_commutative() && self.relations().is_empty() && exponent > 2 && !f.is_zero() {
+            // In each slot the extreme terms survive, so an overflow shows before any work is done.
+            for monomial in f.monomials() {
+                self.monoid().power(monomial, i64::try_from(exponent).unwrap_or(i64::MAX))?;
+            }
+            let prime = if let Domain::Prime(field) = self.domain() { Some(u64::from(field.prime())) } else { None };
+            if let Some(p) = prime.filter(|&p| p <= exponent) {
+                let frobenius = self.map_monomials(f, |monomial| self.monoid().power(monomial, p as i64))?;
+                return self.mul(&self.pow(&frobenius, exponent / p)?, &self.pow(f, exponent % p)?);
+            }
+            // With several variables or growing coefficients, a square costs more than all the steps up to it.
+            if prime.is_none() || (f.len() > 2 && self.support(f).len() > 1) {
+                for _ in 0..exponent {
+                    self.interrupt().check()?;
+                    power = self.mul(f, &power)?;
+                }
+                return Ok(power);
+            }
+        }
         for bit in (0..u64::BITS - exponent.leading_zeros()).rev() {
             power = self.mul(&power, &power)?;
             if exponent >> bit & 1 == 1 {
