@@ -1,0 +1,27 @@
+//! What the interpreter needs from the terminal or notebook around it.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    Stdout,
+    Stderr,
+}
+
+/// The value of a statement in a cell.
+#[derive(Clone, Debug)]
+pub struct Output {
+    pub plain: String,
+    /// With its dollar signs.
+    pub latex: Option<String>,
+    pub html: Option<String>,
+    /// It belongs to the cell's final statement.
+    pub last: bool,
+}
+
+pub trait Host {
+    fn write(&mut self, stream: Stream, bytes: &[u8]);
+    fn flush(&mut self);
+    /// Shows `prompt`, and gives a line with its newline; `None` at the end of input or on an interrupt.
+    fn read_line(&mut self, prompt: &str, completions: &dyn Fn(&str) -> Vec<String>) -> Option<Vec<u8>>;
+    /// Called for cells only, in order with `write`.
+    fn show(&mut self, output: Output);
+}

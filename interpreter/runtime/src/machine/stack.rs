@@ -1,0 +1,140 @@
+//! The registers and frames of the calls under way.
+
+use super::Vm;
+use crate::{Closure, Location, Result, Symbol, Value, bail};
+use std::alloc::{Layout, alloc_zeroed, dealloc, handle_alloc_error};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+const REGISTERS: usize = 1 << 23;
+/// Room on the native stack for whatever a built-in does at the deepest call.
+const NATIVE_RESERVE: usize = 1 << 20;
+
+/// One allocation that never moves, so that built-ins can borrow their arguments from it.
+/// Every register from `top` on is null, except for the arguments of a call that is about to start.
+pub(super) struct Stack {
+    bottom: *mut Value,
+    pub top: *mut Value,
+    pub frames: Vec<Frame>,
+    native_floor: usize,
+}
+
+/// The closure is kept alive by its caller, or after a tail call by the running loop.
+pub(super) struct Frame {
+    pub closure: *const Closure,
+    pub registers: *mut Value,
+    /// The index after the instruction that is calling out.
+    pub next: usize,
+}
+
+impl Frame {
+    pub fn closure(&self) -> &Closure {
+        // SAFETY: see the type's comment; a frame is popped before its closure can be dropped.
+        unsafe { &*self.closure }
+    }
+
+    pub fn location(&self) -> Location {
+        let code = &self.closure().code;
+        Location { source: code.source.clone(), position: code.positions[self.next.saturating_sub(1)] }
+    }
+}
+
+fn layout() -> Layout {
+    Layout::new::<[Value; REGISTERS]>()
+}
+
+#[inline(always)]
+fn native_position() -> usize {
+    let marker = 0u8;
+    (&raw const marker).addr()
+}
+
+impl Stack {
+    pub fn new() -> Stack {
+        // SAFETY: the layout is not empty, and a value of all zeros is null. Untouched pages cost nothing.
+        let bottom = unsafe { alloc_zeroed(layout()) }.cast::<Value>();
+        if bottom.is_null() {
+            handle_alloc_error(layout());
+        }
+        let room = stacker::remaining_stack().unwrap_or(0).saturating_sub(NATIVE_RESERVE);
+        Stack { bottom, top: bottom, frames: Vec::new(), native_floor: native_position() - room }
+    }
+
+    #[inline(always)]
+    pub fn has_room(&self, registers: usize) -> bool {
+        self.top.wrapping_add(registers) <= self.bottom.wrapping_add(REGISTERS) && native_position() > self.native_floor
+    }
+
+    /// Nulls the registers from `first` up to the top, and makes `first` the top.
+    #[inline(always)]
+    pub fn release(&mut self, first: *mut Value) {
+        while self.top > first {
+            // SAFETY: the registers below `top` are inside the allocation, and their frame has ended.
+            unsafe {
+                self.top = self.top.sub(1);
+                (*self.top).set(Value::Null);
+            }
+        }
+    }
+}
+
+impl Drop for Stack {
+    fn drop(&mut self) {
+        // SAFETY: allocated in `new` with this layout.
+        unsafe { dealloc(self.bottom.cast(), layout()) }
+    }
+}
+
+impl Vm {
+    /// For built-ins that recurse over a value, or call one another, without a call of the user's in between.
+    #[inline]
+    pub fn check_stack(&self) -> Result<()> {
+        if !self.stack.has_room(0) {
+            bail!("recursion too deep for the stack");
+        }
+        Ok(())
+    }
+
+    pub fn recursion_depth(&self) -> usize {
+        self.stack.frames.len()
+    }
+
+    /// Where each call outside the library stands, innermost first.
+    pub fn call_locations(&self) -> impl Iterator<Item = Location> {
+        self.stack.frames.iter().rev().map(Frame::location).filter(|location| !location.source.library)
+    }
+
+    /// Runs `body` with the locals of the innermost call outside the library, and stores back what it changes.
+    pub fn with_caller_locals<T>(&mut self, body: impl FnOnce(&mut Vm, &[Symbol]) -> T) -> T {
+        let Some(frame) = self.stack.frames.iter().rfind(|frame| !frame.closure().code.source.library) else {
+            return body(self, &[]);
+        };
+        let (code, registers) = (frame.closure().code.clone(), frame.registers);
+        // SAFETY: locals are the first registers of a frame, which outlives this call.
+        let register = |index: usize| unsafe { &mut *registers.add(index) };
+        let own = code.locals.iter().enumerate().map(|(index, (body, boxed))| match register(index) {
+            Value::Symbol(symbol) if *boxed => symbol.clone(),
+            value => Symbol::with_value(body.clone(), value.clone()),
+        });
+        let captured = frame.closure().captures.len();
+        let symbols: Vec<Symbol> = frame.closure().captures.iter().cloned().chain(own).collect();
+        // The suspended instruction may be borrowing a register, so the old values stay alive for good.
+        let result = body(self, &symbols);
+        for (index, symbol) in symbols[captured..].iter().enumerate().filter(|(index, _)| !code.locals[*index].1) {
+            if *register(index) != symbol.get() {
+                std::mem::forget(std::mem::replace(register(index), symbol.get()));
+            }
+        }
+        result
+    }
+
+    /// Turns a panic in `body` into an error, and leaves the machine fit for the next statement.
+    pub fn catch_panics<T>(&mut self, body: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
+        let (top, depth) = (self.stack.top, self.stack.frames.len());
+        catch_unwind(AssertUnwindSafe(|| body(self))).unwrap_or_else(|panic| {
+            self.stack.frames.truncate(depth);
+            self.stack.release(top);
+            let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            bail!("internal error: {}", message.unwrap_or("unknown cause"))
+        })
+    }
+}
