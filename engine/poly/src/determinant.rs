@@ -101,7 +101,7 @@ impl Matrix {
                 for j in column + 1..row.len() {
                     let cross =
                         ring.sub(&ring.mul(&pivot_row[column], &row[j])?, &ring.mul(&row[column], &pivot_row[j])?);
-                    row[j] = ring.divide_exactly(&cross, &previous)?;
+                    row[j] = ring.divide_by_factor(&cross, &previous)?;
                 }
             }
             (rank, previous) = (rank + 1, pivot_row[column].clone());

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use m2k_arith::{Error, Result, Scalar};
 
-use crate::{MonomialBuf, Poly, Ring};
+use crate::{Monoid, MonomialBuf, MonomialOrder, Poly, Ring};
 
 impl Ring {
     /// The normal form modulo the relations of the ring.
@@ -27,12 +27,41 @@ impl Ring {
         Ok((self.collect(quotient), remainder))
     }
 
-    /// `f / g` in the ambient ring, where `g` is known to divide `f`.
-    pub fn divide_exactly(&self, f: &Poly, g: &Poly) -> Result<Poly> {
-        match self.div_rem(f, g)? {
-            (quotient, remainder) if remainder.is_zero() => Ok(quotient),
-            _ => Err(Error::invalid("expected an exact division")),
+    /// `f / g` in the ambient ring, if `g` divides `f`. It works in any order, and with negative exponents.
+    pub fn exact_quotient(&self, f: &Poly, g: &Poly) -> Result<Option<Poly>> {
+        if let Some(constant) = g.as_constant().filter(|c| c.is_zero() || self.domain().is_unit(c)) {
+            return self.divide_by_constant(f, &constant).map(Some);
         }
+        if self.monoid().is_global() && !self.monoid().has_inverses() {
+            let (quotient, remainder) = self.div_rem(f, g)?;
+            return Ok(remainder.is_zero().then_some(quotient));
+        }
+        let ((a, f), (b, g)) = (self.monomial_content(f)?, self.monomial_content(g)?);
+        let monoid = Monoid::new(MonomialOrder::grevlex(self.variables()));
+        let global = Self::new(self.domain().clone(), monoid, self.interrupt().clone());
+        let [f, g] = [f, g].map(|f| global.rename(self, &f, Some).map(Option::unwrap_or_default));
+        let Some(quotient) = global.exact_quotient(&f?, &g?)? else { return Ok(None) };
+        let quotient = self.ambient().rename(&global, &quotient, Some)?.unwrap_or_default();
+        let shift = self.monoid().multiply(&a, &self.monoid().power(&b, -1)?)?;
+        let exists = quotient.is_zero() || self.monoid().encode(&self.monoid().exponents(&shift)).is_ok();
+        exists.then(|| self.mul_term(&Scalar::ONE, &shift, &quotient)).transpose()
+    }
+
+    /// `f / g` in the ambient ring, where `g` is known to divide `f`.
+    pub fn divide_by_factor(&self, f: &Poly, g: &Poly) -> Result<Poly> {
+        self.exact_quotient(f, g)?.ok_or_else(|| Error::invalid("expected an exact division"))
+    }
+
+    /// The greatest monomial that divides every term without negative exponents, and `f` divided by it.
+    pub fn monomial_content(&self, f: &Poly) -> Result<(MonomialBuf, Poly)> {
+        let monoid = self.monoid();
+        let least = |variable| f.monomials().map(|monomial| monoid.exponent(monomial, variable)).min().unwrap_or(0);
+        let content = monoid.encode(&(0..self.variables()).map(least).collect::<Vec<_>>())?;
+        if content.iter().all(|&slot| slot == 0) {
+            return Ok((content, f.clone()));
+        }
+        let inverse = monoid.power(&content, -1)?;
+        Ok((content, self.map_monomials(f, |monomial| monoid.multiply(monomial, &inverse))?))
     }
 
     /// Divides from the greatest term down, and tells `record` of each term of a quotient.

@@ -44,6 +44,11 @@ impl Ring {
         self.clone().with_relations(Vec::new())
     }
 
+    /// The same ring, with a flag that nobody sets.
+    pub fn uninterruptible(&self) -> Self {
+        Self { interrupt: Interrupt::default(), ..self.clone() }
+    }
+
     #[inline]
     pub fn domain(&self) -> &Domain {
         &self.domain

@@ -61,7 +61,7 @@ fn division_leaves_a_remainder_that_makes_up_the_difference() {
         let [f, g] = [20, 3].map(|terms| random_poly(&ring, &mut random, terms, 4));
         let (quotient, remainder) = ring.div_rem(&f, &g).unwrap();
         assert_eq!(ring.add(&ring.mul(&quotient, &g).unwrap(), &remainder), f);
-        assert_eq!(ring.divide_exactly(&ring.mul(&f, &g).unwrap(), &g).unwrap(), f);
+        assert_eq!(ring.divide_by_factor(&ring.mul(&f, &g).unwrap(), &g).unwrap(), f);
     }
 }
 

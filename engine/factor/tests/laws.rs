@@ -1,0 +1,77 @@
+//! Factors multiply back and fields obey their laws, over each kind of coefficient.
+
+use std::sync::Arc;
+
+use m2k_arith::{Domain, GaloisField, Interrupt, Scalar, Zp};
+use m2k_factor::{Fractions, Residues, factor, gcd};
+use m2k_poly::{Monoid, MonomialOrder, Poly, Ring};
+use rug::rand::RandState;
+
+fn ring(domain: Domain, variables: usize) -> Ring {
+    Ring::new(domain, Monoid::new(MonomialOrder::grevlex(variables)), Interrupt::default())
+}
+
+/// K[t]/(t^2 + 1), with `variables - 1` free variables after t.
+fn gaussian(domain: Domain, variables: usize) -> Ring {
+    let ring = ring(domain, variables);
+    let relation = ring.add(&ring.term(Scalar::ONE, &[2]).unwrap(), &ring.one());
+    ring.with_relations(vec![relation])
+}
+
+/// Each domain, with an element that generates it.
+fn domains() -> Vec<(Domain, Scalar)> {
+    let large = Domain::modulo(&((rug::Integer::from(1) << 89) - 1)).unwrap();
+    let mut all: Vec<_> =
+        [Domain::Integers, Domain::Rationals, Domain::Prime(Zp::new(7)), large].map(|d| (d, Scalar::ONE)).into();
+    all.push((Domain::Galois(Arc::new(GaloisField::new(Zp::new(3), vec![1, 0, 1]).unwrap())), Scalar::Small(3)));
+    for base in [Domain::Rationals, Domain::Prime(Zp::new(7))] {
+        let residues = Residues::new(&gaussian(base.clone(), 1)).unwrap();
+        let generator = residues.element(residues.ring().variable(0));
+        all.push((Domain::Extension(Arc::new(residues)), generator));
+        let fractions = Fractions::new(&ring(base, 1), |_, f, g| Ok((f.clone(), g.clone()))).unwrap();
+        let generator = fractions.fraction(&fractions.ring().one(), &fractions.ring().variable(0)).unwrap();
+        all.push((Domain::Extension(Arc::new(fractions)), generator));
+    }
+    all
+}
+
+fn random_linear(ring: &Ring, generator: &Scalar, random: &mut RandState) -> Poly {
+    let domain = ring.domain();
+    let mut scalar = || domain.add(&domain.integer(random.below(7).into()), generator);
+    ring.add_multiple(&ring.add(&ring.variable(0), &ring.constant(scalar())), &scalar(), &ring.variable(1))
+}
+
+#[test]
+fn factors_are_complete_and_multiply_back() {
+    let mut random = RandState::new();
+    for (domain, generator) in domains() {
+        let ring = ring(domain, 2);
+        let [f, g, h] = [(); 3].map(|()| random_linear(&ring, &generator, &mut random));
+        let product =
+            [&f, &g, &g, &h].iter().fold(ring.constant(ring.domain().integer(2)), |p, f| ring.mul(&p, f).unwrap());
+        let found = factor(&ring, &product).unwrap();
+        assert_eq!(found.factors.iter().map(|(_, count)| count).sum::<u64>(), 4);
+        let power = |(f, count): &(Poly, u64)| ring.pow(f, *count).unwrap();
+        assert_eq!(found.factors.iter().map(power).fold(found.unit, |p, f| ring.mul(&p, &f).unwrap()), product);
+        let multiple = ring.mul(&g, &ring.add(&product, &ring.one())).unwrap();
+        assert_eq!(gcd(&ring, &product, &multiple), ring.normalize(&g));
+    }
+}
+
+#[test]
+fn a_quotient_ring_that_is_a_field_splits_polynomials() {
+    let ring = gaussian(Domain::Rationals, 2);
+    let f = ring.add(&ring.term(Scalar::ONE, &[0, 2]).unwrap(), &ring.one());
+    assert_eq!(factor(&ring, &f).unwrap().factors.len(), 2);
+    let split = gaussian(Domain::Prime(Zp::new(5)), 2);
+    assert!(factor(&split, &split.variable(1)).is_err());
+}
+
+#[test]
+fn field_elements_have_inverses() {
+    for (domain, generator) in domains().into_iter().skip(1) {
+        let a = domain.add(&generator, &Scalar::ONE);
+        let inverse = domain.inverse(&a).unwrap();
+        assert_eq!(domain.add(&domain.mul(&generator, &inverse), &inverse), Scalar::ONE);
+    }
+}

@@ -1,0 +1,48 @@
+use m2k_arith::{Domain, Error, Result, Scalar};
+use m2k_flint::matrix::Dense;
+use m2k_poly::{FreeModule, Matrix, Vector};
+
+/// A dense matrix as a list of rows, or of columns.
+pub(crate) type Lines = Vec<Vec<Scalar>>;
+
+pub(crate) fn dense(matrix: &Matrix) -> Result<Dense> {
+    let mut dense = Dense::zero(matrix.row_count(), matrix.column_count());
+    for (index, column) in matrix.columns().iter().enumerate() {
+        for (row, entry) in column.entries() {
+            let constant = entry.as_constant().ok_or_else(|| Error::invalid("expected a matrix of constants"))?;
+            dense.entries[row * dense.columns + index] = constant;
+        }
+    }
+    Ok(dense)
+}
+
+pub(crate) fn rows(matrix: &Matrix) -> Result<Lines> {
+    let Dense { rows, columns, entries } = dense(matrix)?;
+    Ok((0..rows).map(|row| entries[row * columns..][..columns].to_vec()).collect())
+}
+
+pub(crate) fn columns(matrix: &Matrix) -> Result<Lines> {
+    rows(&matrix.transpose())
+}
+
+/// A matrix over the ring of `like`, between modules generated in degree zero.
+pub(crate) fn build(like: &Matrix, rows: usize, columns: usize, entry: impl Fn(usize, usize) -> Scalar) -> Matrix {
+    let ring = like.ring();
+    let column = |j| {
+        let entries = (0..rows).map(|i| (i, entry(i, j))).filter(|(_, c)| !c.is_zero());
+        entries.map(|(i, c)| (i, ring.constant(c))).collect::<Vector>()
+    };
+    let [target, source] = [rows, columns].map(|rank| FreeModule::of_rank(ring.monoid(), rank));
+    Matrix::new(ring.clone(), target, source, (0..columns).map(column).collect())
+}
+
+pub(crate) fn identity(size: usize) -> Lines {
+    (0..size).map(|i| (0..size).map(|j| i64::from(i == j).into()).collect()).collect()
+}
+
+/// `line -= factor * other`.
+pub(crate) fn subtract_multiple(domain: &Domain, line: &mut [Scalar], factor: &Scalar, other: &[Scalar]) {
+    for (entry, c) in line.iter_mut().zip(other).filter(|(_, c)| !factor.is_zero() && !c.is_zero()) {
+        *entry = domain.sub(entry, &domain.mul(factor, c));
+    }
+}

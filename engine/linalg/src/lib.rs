@@ -1,0 +1,10 @@
+//! Linear algebra on matrices whose entries are constants.
+
+mod dense;
+mod elimination;
+mod lattice;
+mod numerical;
+
+pub use elimination::{Decomposition, determinant, echelon_form, kernel, lu, pivot_columns, product, solve};
+pub use lattice::lll;
+pub use numerical::{eigenvectors, least_squares, qr, svd};
