@@ -1,0 +1,333 @@
+//! One resumable computation in front of all algorithms.
+
+use crate::buchberger::Buchberger;
+use crate::f4::{F4, Settings};
+use crate::linear::{Modulus, VectorPath};
+use crate::modular::Modular;
+use crate::normalization::{canonical_factor, scaled, sort_by_degree, sort_by_lead};
+use crate::options::{Algorithm, Limits, Options};
+use crate::pairs::{Horizon, Pairs};
+use crate::problem::{Part, Problem};
+use m2k_arith::{Domain, Error, Result, Scalar};
+use m2k_poly::{Commutation, FreeModule, Matrix, Poly, Vector};
+use std::sync::Arc;
+
+/// The term operations that Buchberger's algorithm gets before F4 takes over: about what F4 needs to start.
+const TRIAL_MODULO_PRIME: u64 = 1_500;
+const TRIAL_OVER_RATIONALS: u64 = 6_000;
+
+enum Engine {
+    Buchberger(Box<Buchberger>),
+    F4(Box<F4>),
+    Modular(Box<Modular>),
+}
+
+/// The Gröbner basis of the columns of a matrix, as far as it has been computed.
+///
+/// An error, such as an interrupt, leaves it valid, and [`Computation::run`] goes on from there. Results describe
+/// the work done so far.
+pub struct Computation {
+    generators: Matrix,
+    options: Options,
+    problem: Arc<Problem>,
+    engine: Engine,
+    /// The furthest horizon that was reached.
+    reached: Option<Horizon>,
+    results: Results,
+}
+
+#[derive(Default)]
+struct Results {
+    /// The basis and its change matrix.
+    basis: Option<(Matrix, Matrix)>,
+    minimal_generators: Option<Matrix>,
+    syzygies: Option<Matrix>,
+    /// Divides by the lifted basis of a modular run.
+    divider: Option<Buchberger>,
+}
+
+impl Computation {
+    /// Prepares the computation; [`Computation::run`] does the work.
+    pub fn new(generators: &Matrix, options: Options) -> Result<Self> {
+        Self::modulo(generators, generators.column_count(), options)
+    }
+
+    /// As `new`, but minimal generators are chosen among the first `counted` columns, modulo the others.
+    pub fn modulo(generators: &Matrix, counted: usize, options: Options) -> Result<Self> {
+        let columns = generators.column_count();
+        let tracked =
+            if options.change_matrix || options.syzygies { options.syzygy_rows.unwrap_or(columns) } else { 0 };
+        let problem =
+            Arc::new(Problem { counted, ..Problem::new(generators, tracked.min(columns), options.syzygies)? });
+        let engine = match (options.algorithm, fast_trial(&problem)) {
+            (Algorithm::F4, _) => fast_engine(&problem, options.vector_path)?,
+            (algorithm, trial) => {
+                let mut buchberger = Buchberger::new(problem.clone())?;
+                buchberger.budget = trial.filter(|_| algorithm == Algorithm::Automatic).unwrap_or(u64::MAX);
+                Engine::Buchberger(Box::new(buchberger))
+            }
+        };
+        Ok(Self {
+            generators: generators.clone(),
+            options,
+            problem,
+            engine,
+            reached: None,
+            results: Results::default(),
+        })
+    }
+
+    /// The finished computation for the columns of `generators`.
+    pub fn complete(generators: &Matrix, options: Options) -> Result<Self> {
+        let mut computation = Self::new(generators, options)?;
+        computation.run(&Limits::default())?;
+        Ok(computation)
+    }
+
+    /// Takes on trust that the columns of `basis` are a Gröbner basis. `change` expresses them in the original
+    /// generators, and is the identity if absent.
+    pub fn forced(
+        basis: &Matrix,
+        change: Option<&Matrix>,
+        minimal_generators: Option<&Matrix>,
+        syzygies: Option<&Matrix>,
+    ) -> Result<Self> {
+        let ring = basis.ring();
+        let change = change.cloned().map_or_else(|| Matrix::identity(ring.clone(), basis.source().clone()), Ok)?;
+        if change.column_count() != basis.column_count() {
+            return Err(Error::invalid("expected a change matrix with a column for each element of the basis"));
+        }
+        let generators = Matrix::zero(ring.clone(), basis.target().clone(), change.target().clone());
+        let mut problem = Problem::new(&generators, change.row_count(), false)?;
+        problem.set_generators(stacked(basis, &change))?;
+        let problem = Arc::new(problem);
+        let engine = Engine::Buchberger(Box::new(Buchberger::with_basis(problem.clone(), &problem.generators)?));
+        let results = Results {
+            basis: Some((basis.clone(), change)),
+            minimal_generators: Some(minimal_generators.unwrap_or(basis).clone()),
+            syzygies: syzygies.cloned(),
+            divider: None,
+        };
+        let options = Options { change_matrix: true, ..Options::default() };
+        Ok(Self { generators, options, problem, engine, reached: Some(Horizon::default()), results })
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    pub fn is_complete(&self) -> bool {
+        match &self.engine {
+            Engine::Buchberger(buchberger) => buchberger.pairs.is_complete(),
+            Engine::F4(f4) => f4.is_complete(),
+            Engine::Modular(modular) => modular.guide.is_complete(),
+        }
+    }
+
+    /// Works until the basis is complete or a limit is met.
+    pub fn run(&mut self, limits: &Limits) -> Result<()> {
+        let horizon = Horizon { degree: limits.degree, generators_only: limits.minimal_generators };
+        if self.reached.is_some_and(|reached| reached.includes(horizon)) {
+            return Ok(());
+        }
+        if !matches!(self.engine, Engine::Buchberger(_)) && limits.counts() && !self.is_complete() {
+            // F4 takes a whole degree at a time, and so cannot stop at a count.
+            (self.engine, self.reached) = (Engine::Buchberger(Box::new(Buchberger::new(self.problem.clone())?)), None);
+        }
+        if !self.is_complete() || matches!(self.engine, Engine::Modular(_)) {
+            self.results = Results::default();
+        }
+        if let Engine::Buchberger(buchberger) = &mut self.engine {
+            match step_within(buchberger, &self.problem, horizon, limits) {
+                Err(Error::TooLarge) if fast_trial(&self.problem).is_some() => {
+                    self.engine = fast_engine(&self.problem, self.options.vector_path)?;
+                }
+                result => result?,
+            }
+        }
+        let whole = self.reached.map_or(horizon, |reached| reached.join(horizon));
+        match &mut self.engine {
+            Engine::Buchberger(_) => {}
+            Engine::F4(f4) => f4.run(whole)?,
+            Engine::Modular(modular) => modular.run(whole)?,
+        }
+        if !limits.counts() && (whole == horizon || !matches!(self.engine, Engine::Buchberger(_))) {
+            self.reached = Some(whole);
+        }
+        Ok(())
+    }
+
+    /// The elements of a part, as their entries in the target and in the tracking components, scaled as usual.
+    fn extract(&mut self, part: Part) -> Result<Vec<(Vector, Vector)>> {
+        let vectors = match &mut self.engine {
+            Engine::Buchberger(buchberger) => buchberger.extract(part)?,
+            Engine::F4(f4) => f4.extract(part)?,
+            Engine::Modular(modular) => modular.extract(part)?,
+        };
+        let (problem, ring) = (&self.problem, &self.problem.ring);
+        let normalize = |vector: Vector| {
+            let (main, tracking) = problem.split(&vector);
+            let factor = match part {
+                Part::Syzygies => canonical_factor(ring, &problem.tracked, &tracking)?,
+                _ => canonical_factor(ring, &problem.target, &main)?,
+            };
+            Ok((scaled(ring, &factor, &main), scaled(ring, &factor, &tracking)))
+        };
+        vectors.into_iter().map(normalize).collect()
+    }
+
+    fn matrix(&self, target: &FreeModule, columns: Vec<Vector>) -> Matrix {
+        Matrix::from_columns(self.problem.ring.clone(), target.clone(), columns)
+    }
+
+    fn basis_and_change(&mut self) -> Result<(Matrix, Matrix)> {
+        if let Some(known) = &self.results.basis {
+            return Ok(known.clone());
+        }
+        let mut elements = self.extract(Part::Basis)?;
+        let problem = &self.problem;
+        sort_by_lead(&problem.ring, &problem.target, &mut elements, |element| &element.0);
+        let (basis, change) = elements.into_iter().unzip();
+        let basis = self.matrix(&problem.target, basis);
+        let change = Matrix::new(problem.ring.clone(), problem.tracked.clone(), basis.source().clone(), change);
+        Ok(self.results.basis.insert((basis, change)).clone())
+    }
+
+    /// The reduced basis, by ascending lead term. Over QQ each column has coprime integer coefficients.
+    pub fn basis(&mut self) -> Result<Matrix> {
+        Ok(self.basis_and_change()?.0)
+    }
+
+    /// The lead monomials of the basis, with coefficient one, in no particular order.
+    pub fn lead_monomials(&mut self) -> Result<Matrix> {
+        let (ring, target) = (self.problem.ring.clone(), self.problem.target.clone());
+        let lead = |column: &Vector| {
+            column.lead(&ring, &target).map(|lead| Vector::single(lead.row, Poly::term(Scalar::ONE, lead.monomial)))
+        };
+        let columns = match &self.engine {
+            Engine::F4(f4) if f4.is_complete() => lead_columns(&self.problem, &f4.pairs)?,
+            _ => self.basis()?.columns().iter().filter_map(lead).collect(),
+        };
+        Ok(Matrix::from_columns(ring, target, columns))
+    }
+
+    /// The matrix by which to multiply the generators for the basis. It has only the rows that were asked for.
+    pub fn change_matrix(&mut self) -> Result<Matrix> {
+        self.expect_tracking()?;
+        Ok(self.basis_and_change()?.1)
+    }
+
+    fn expect_tracking(&self) -> Result<()> {
+        let is_tracked = self.options.change_matrix || self.options.syzygies;
+        is_tracked.then_some(()).ok_or_else(|| Error::invalid("the change matrix was not computed"))
+    }
+
+    /// For homogeneous input over a field, the elements of the reduced basis whose lead term is not one of the
+    /// module times the variables. Otherwise generators from which some that are redundant have been left out.
+    pub fn minimal_generators(&mut self) -> Result<Matrix> {
+        if let Some(known) = &self.results.minimal_generators {
+            return Ok(known.clone());
+        }
+        let columns = self.extract(Part::MinimalGenerators)?.into_iter().map(|element| element.0).collect();
+        let matrix = self.sorted_matrix(&self.problem.target, columns);
+        Ok(self.results.minimal_generators.insert(matrix).clone())
+    }
+
+    /// Generators of the syzygies of the generators, cut to the rows that were asked for, and minimal in the same
+    /// sense. There are none unless the options asked for them.
+    pub fn syzygies(&mut self) -> Result<Matrix> {
+        if let Some(known) = &self.results.syzygies {
+            return Ok(known.clone());
+        }
+        if !self.options.syzygies {
+            return Ok(self.matrix(self.generators.source(), Vec::new()));
+        }
+        let columns = self.extract(Part::Syzygies)?.into_iter().map(|element| element.1).collect();
+        let matrix = self.sorted_matrix(&self.problem.tracked, columns);
+        Ok(self.results.syzygies.insert(matrix).clone())
+    }
+
+    fn sorted_matrix(&self, target: &FreeModule, mut columns: Vec<Vector>) -> Matrix {
+        sort_by_degree(&self.problem.ring, target, &mut columns);
+        self.matrix(target, columns)
+    }
+
+    fn divide(&mut self, matrix: &Matrix) -> Result<(Vec<Vector>, Vec<Vector>)> {
+        if matrix.row_count() != self.problem.target.rank() {
+            return Err(Error::invalid("expected matrices with the same number of rows"));
+        }
+        if matches!(self.engine, Engine::Modular(_)) && self.results.divider.is_none() {
+            let (basis, change) = self.basis_and_change()?;
+            self.results.divider = Some(Buchberger::with_basis(self.problem.clone(), &stacked(&basis, &change))?);
+        }
+        let vectors = match (&mut self.engine, &mut self.results.divider) {
+            (_, Some(divider)) => divider.remainders(matrix.columns())?,
+            (Engine::Buchberger(buchberger), _) => buchberger.remainders(matrix.columns())?,
+            (Engine::F4(f4), _) => f4.remainders(matrix.columns())?,
+            (Engine::Modular(_), None) => unreachable!("the divider was just made"),
+        };
+        Ok(vectors.iter().map(|vector| self.problem.split(vector)).unzip())
+    }
+
+    /// The normal forms of the columns. In a local order, those of unit multiples, with only lead terms reduced.
+    pub fn remainder(&mut self, matrix: &Matrix) -> Result<Matrix> {
+        Ok(matrix.with_columns(self.divide(matrix)?.0))
+    }
+
+    /// `(q, r)` with `matrix = generators * q + r`, where `r` is the remainder. It needs the change matrix.
+    pub fn quotient_remainder(&mut self, matrix: &Matrix) -> Result<(Matrix, Matrix)> {
+        self.expect_tracking()?;
+        if self.problem.is_local() {
+            return Err(Error::unsupported("quotients by inhomogeneous elements in a local order"));
+        }
+        let (remainders, negated) = self.divide(matrix)?;
+        let quotient =
+            Matrix::new(matrix.ring().clone(), self.problem.tracked.clone(), matrix.source().clone(), negated);
+        let degree = m2k_poly::subtract_degrees(matrix.degree(), self.generators.degree());
+        Ok((quotient.neg()?.with_degree(degree), matrix.with_columns(remainders)))
+    }
+}
+
+/// The columns of `top` continued by those of `bottom`.
+fn stacked(top: &Matrix, bottom: &Matrix) -> Vec<Vector> {
+    let stack = |(upper, lower): (&Vector, &Vector)| upper.shifted(0).chain(lower.shifted(top.row_count())).collect();
+    top.columns().iter().zip(bottom.columns()).map(stack).collect()
+}
+
+fn lead_columns(problem: &Problem, pairs: &Pairs) -> Result<Vec<Vector>> {
+    let column = |element: u32| {
+        let monomial = problem.ring.monoid().encode(pairs.leads.exponents(element))?;
+        Ok(Vector::single(pairs.leads.component(element), Poly::term(Scalar::ONE, &monomial)))
+    };
+    pairs.select(Part::Basis).into_iter().map(column).collect()
+}
+
+fn step_within(buchberger: &mut Buchberger, problem: &Problem, horizon: Horizon, limits: &Limits) -> Result<()> {
+    if limits.counts() {
+        buchberger.budget = u64::MAX;
+    }
+    while !limits.is_met(problem, &buchberger.pairs, buchberger.pairs_reduced)? && buchberger.step(horizon)? {}
+    Ok(())
+}
+
+/// Buchberger's budget, if F4 can take over.
+fn fast_trial(problem: &Problem) -> Option<u64> {
+    let is_weyl = matches!(problem.ring.commutation(), Commutation::Weyl { .. });
+    match problem.ring.domain() {
+        _ if is_weyl || !problem.ring.monoid().is_global() => None,
+        Domain::Prime(_) => Some(TRIAL_MODULO_PRIME),
+        Domain::Rationals => Some(TRIAL_OVER_RATIONALS),
+        _ => None,
+    }
+}
+
+fn fast_engine(problem: &Arc<Problem>, path: VectorPath) -> Result<Engine> {
+    match (problem.ring.domain(), fast_trial(problem)) {
+        (_, None) => Err(Error::unsupported("F4 in this ring")),
+        (Domain::Prime(field), _) => {
+            let settings = Settings { modulus: Modulus::new(field.prime()), path, parallel: true, records: false };
+            Ok(Engine::F4(Box::new(F4::new(problem.clone(), settings)?)))
+        }
+        _ => Ok(Engine::Modular(Box::new(Modular::new(problem, path)?))),
+    }
+}

@@ -1,0 +1,259 @@
+//! Reduces eight rows at once, one a vector lane.
+//!
+//! Reducers that share a column list are applied up to eight at a time, so that a cell of the accumulator is
+//! loaded and stored once for 64 multiplications. That is sound for the columns below the lowest lead among
+//! them; the few entries above it are applied as soon as their row's multiplier is known.
+
+use super::Field;
+use super::lanes::{Cell, Kernel, LANES, Lanes};
+use super::matrix::{Matrix, NONE, Row};
+use super::modulus::LaneModulus;
+use m2k_arith::Result;
+use std::ops::Range;
+
+const BUNDLE: usize = 8;
+
+/// Rows with a common column list, whose first `shared` entries are applied together.
+#[derive(Clone, Copy)]
+struct Bundle {
+    members: [u32; BUNDLE],
+    size: usize,
+    shared: usize,
+}
+
+/// An order in which to apply rows.
+struct Schedule {
+    bundles: Vec<Bundle>,
+    bundle_of_row: Vec<u32>,
+}
+
+impl Schedule {
+    fn new(rows: &[Row]) -> Self {
+        let lists = rows.iter().map(|row| row.list as usize + 1).max().unwrap_or(0);
+        let mut open = vec![NONE; lists];
+        let mut bundles: Vec<Bundle> = Vec::new();
+        let mut bundle_of_row = Vec::with_capacity(rows.len());
+        for (index, row) in rows.iter().enumerate() {
+            let length = row.columns.len();
+            let slot = &mut open[row.list as usize];
+            // A short row would push too much of the others out of the shared part.
+            let fits = |bundle: &Bundle| {
+                let lost = bundle.shared.saturating_sub(length) * bundle.size;
+                bundle.size < BUNDLE && lost < length.min(bundle.shared)
+            };
+            if !bundles.get(*slot as usize).is_some_and(fits) {
+                *slot = bundles.len() as u32;
+                bundles.push(Bundle { members: [0; BUNDLE], size: 0, shared: length });
+            }
+            let bundle = &mut bundles[*slot as usize];
+            bundle.members[bundle.size] = index as u32;
+            bundle.size += 1;
+            bundle.shared = bundle.shared.min(length);
+            bundle_of_row.push(*slot);
+        }
+        Self { bundles, bundle_of_row }
+    }
+}
+
+/// What to put in the lanes.
+#[derive(Clone)]
+pub enum Load {
+    Rows(Range<usize>),
+    /// Uniformly random combinations of all rows, from this seed.
+    Random(u64),
+}
+
+pub struct BlockReducer<'a> {
+    field: Field<'a>,
+    matrix: &'a Matrix<'a>,
+    reducers: Schedule,
+    rows: Schedule,
+    /// The columns that have no reducer, ascending.
+    pub free_columns: Vec<u32>,
+}
+
+impl<'a> BlockReducer<'a> {
+    pub fn new(field: Field<'a>, matrix: &'a Matrix<'a>) -> Self {
+        let mut leads = matrix.reducers.iter().rev().map(|row| row.lead).peekable();
+        let free_columns = (0..matrix.width as u32).filter(|column| leads.next_if_eq(column).is_none()).collect();
+        let (reducers, rows) = (Schedule::new(&matrix.reducers), Schedule::new(&matrix.rows));
+        Self { field, matrix, reducers, rows, free_columns }
+    }
+
+    /// The remainders on the free columns, padded with zeros to `length`. `cells` is scratch space.
+    pub fn reduce(&self, load: Load, length: usize, cells: &mut Vec<Cell>) -> Result<Vec<Vec<u32>>> {
+        cells.clear();
+        cells.resize(self.matrix.width, Cell::default());
+        if self.field.modulus.is_large() {
+            self.field.path.run(Pass::<2> { reducer: self, load, length, cells })
+        } else {
+            self.field.path.run(Pass::<8> { reducer: self, load, length, cells })
+        }
+    }
+}
+
+/// One block's way through the matrix. Sums are folded after `RUN` products.
+struct Pass<'a, const RUN: usize> {
+    reducer: &'a BlockReducer<'a>,
+    load: Load,
+    length: usize,
+    cells: &'a mut [Cell],
+}
+
+impl<const RUN: usize> Kernel for Pass<'_, RUN> {
+    type Output = Result<Vec<Vec<u32>>>;
+
+    #[inline(always)]
+    fn run<V: Lanes>(mut self) -> Self::Output {
+        let modulus = LaneModulus::<V>::new(self.reducer.field.modulus);
+        let used = match self.load.clone() {
+            Load::Rows(range) => self.load_rows(range),
+            Load::Random(seed) => self.load_combinations(seed, modulus.wrap)?,
+        };
+        self.eliminate(&modulus)?;
+        let mut remainders = vec![vec![0; self.length]; used];
+        for (position, &column) in self.reducer.free_columns.iter().enumerate() {
+            let sums = V::load(&self.cells[column as usize]);
+            if !sums.is_zero() {
+                for (remainder, value) in remainders.iter_mut().zip(modulus.reduce(sums).narrow()) {
+                    remainder[position] = value;
+                }
+            }
+        }
+        Ok(remainders)
+    }
+}
+
+impl<const RUN: usize> Pass<'_, RUN> {
+    fn load_rows(&mut self, range: Range<usize>) -> usize {
+        let rows = &self.reducer.matrix.rows[range];
+        for (lane, row) in rows.iter().enumerate() {
+            for (&column, &coefficient) in row.columns.iter().zip(row.coefficients) {
+                self.cells[column as usize].0[lane] = coefficient.into();
+            }
+            if row.lead != NONE {
+                self.cells[row.lead as usize].0[lane] = 1;
+            }
+        }
+        rows.len()
+    }
+
+    #[inline(always)]
+    fn load_combinations<V: Lanes>(&mut self, seed: u64, wrap: V) -> Result<usize> {
+        let (rows, field) = (&self.reducer.matrix.rows, self.reducer.field);
+        let mut random = fastrand::Rng::with_seed(seed);
+        for bundle in &self.reducer.rows.bundles {
+            field.interrupt.check()?;
+            let mut terms = Terms::<V>::new();
+            for &member in &bundle.members[..bundle.size] {
+                let row = &rows[member as usize];
+                let multiplier = V::widen(&std::array::from_fn(|_| random.u32(..field.modulus.zp.prime())));
+                if let Some(lead) = self.cells.get_mut(row.lead as usize) {
+                    *lead = V::load(lead).add(multiplier).fold(wrap).cell();
+                }
+                self.add_unshared(row, bundle.shared, multiplier, wrap);
+                terms.push(multiplier, row);
+            }
+            self.add_shared(&terms, bundle.shared, wrap);
+        }
+        Ok(LANES)
+    }
+
+    /// Clears the reducers' lead columns, and leaves in each the multiplier that did it.
+    #[inline(always)]
+    fn eliminate<V: Lanes>(&mut self, modulus: &LaneModulus<V>) -> Result<()> {
+        let (rows, schedule) = (&self.reducer.matrix.reducers, &self.reducer.reducers);
+        for (index, (row, &bundle)) in rows.iter().zip(&schedule.bundle_of_row).enumerate() {
+            let bundle = &schedule.bundles[bundle as usize];
+            let sums = V::load(&self.cells[row.lead as usize]);
+            if !sums.is_zero() {
+                self.reducer.field.interrupt.check()?;
+                let multiplier = modulus.prime.subtract(modulus.reduce(sums)).fold(modulus.prime);
+                self.cells[row.lead as usize] = multiplier.cell();
+                self.add_unshared(row, if bundle.size == 1 { 0 } else { bundle.shared }, multiplier, modulus.wrap);
+            }
+            if bundle.size > 1 && bundle.members[bundle.size - 1] == index as u32 {
+                let mut terms = Terms::<V>::new();
+                for &member in &bundle.members[..bundle.size] {
+                    let row = &rows[member as usize];
+                    let multiplier = V::load(&self.cells[row.lead as usize]);
+                    if !multiplier.is_zero() {
+                        terms.push(multiplier, row);
+                    }
+                }
+                self.add_shared(&terms, bundle.shared, modulus.wrap);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn add_unshared<V: Lanes>(&mut self, row: &Row, shared: usize, multiplier: V, wrap: V) {
+        for (&column, &coefficient) in row.columns[shared..].iter().zip(&row.coefficients[shared..]) {
+            let cell = &mut self.cells[column as usize];
+            *cell = V::load(cell).add(multiplier.multiply(V::factor(coefficient))).fold(wrap).cell();
+        }
+    }
+
+    #[inline(always)]
+    fn add_shared<V: Lanes>(&mut self, terms: &Terms<V>, shared: usize, wrap: V) {
+        match terms.size {
+            0 => {}
+            1 => self.add_terms::<V, 1>(terms, shared, wrap),
+            2 => self.add_terms::<V, 2>(terms, shared, wrap),
+            3 => self.add_terms::<V, 3>(terms, shared, wrap),
+            4 => self.add_terms::<V, 4>(terms, shared, wrap),
+            5 => self.add_terms::<V, 5>(terms, shared, wrap),
+            6 => self.add_terms::<V, 6>(terms, shared, wrap),
+            7 => self.add_terms::<V, 7>(terms, shared, wrap),
+            _ => self.add_terms::<V, BUNDLE>(terms, shared, wrap),
+        }
+    }
+
+    #[inline(always)]
+    fn add_terms<V: Lanes, const SIZE: usize>(&mut self, terms: &Terms<V>, shared: usize, wrap: V) {
+        let columns = &terms.columns[..shared];
+        let multipliers = terms.multipliers;
+        let mut coefficients = [columns; SIZE];
+        for (slice, whole) in coefficients.iter_mut().zip(terms.coefficients) {
+            *slice = &whole[..shared];
+        }
+        let cells = &mut *self.cells;
+        for (position, &column) in columns.iter().enumerate() {
+            let cell = &mut cells[column as usize];
+            let mut sum = V::load(cell);
+            for term in 0..SIZE {
+                // SAFETY: every slice was cut to the length of `columns` above. This is the hottest loop.
+                let coefficient = unsafe { *coefficients[term].get_unchecked(position) };
+                sum = sum.add(multipliers[term].multiply(V::factor(coefficient)));
+                if (term + 1) % RUN == 0 || term + 1 == SIZE {
+                    sum = sum.fold(wrap);
+                }
+            }
+            *cell = sum.cell();
+        }
+    }
+}
+
+/// Multiples of rows of one bundle.
+struct Terms<'a, V> {
+    columns: &'a [u32],
+    multipliers: [V; BUNDLE],
+    coefficients: [&'a [u32]; BUNDLE],
+    size: usize,
+}
+
+impl<'a, V: Lanes> Terms<'a, V> {
+    #[inline(always)]
+    fn new() -> Self {
+        Self { columns: &[], multipliers: [V::splat(0); BUNDLE], coefficients: [&[]; BUNDLE], size: 0 }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, multiplier: V, row: &Row<'a>) {
+        self.columns = row.columns;
+        self.multipliers[self.size] = multiplier;
+        self.coefficients[self.size] = row.coefficients;
+        self.size += 1;
+    }
+}

@@ -1,0 +1,158 @@
+//! Reduces one row at a time, for matrices of which a row meets only a small part.
+
+use super::Field;
+use super::matrix::{Echelon, Matrix, NONE, Row, SparseRow};
+use m2k_arith::Result;
+
+/// Rows reduced side by side before their remainders join the pivots.
+const ROUND: usize = 1024;
+
+/// A dense row with a bit for each column that may be nonzero. It is all zero between reductions.
+#[derive(Default)]
+pub struct Accumulator {
+    sums: Vec<u64>,
+    touched: Vec<u64>,
+    /// No word of `touched` below this is set.
+    lowest: usize,
+    /// Roughly the cycles spent so far.
+    work: usize,
+}
+
+impl Accumulator {
+    #[inline]
+    fn add(&mut self, field: &Field, row: &Row, multiplier: u32) {
+        for (&column, &coefficient) in row.columns.iter().zip(row.coefficients) {
+            let sum = &mut self.sums[column as usize];
+            *sum = field.modulus.accumulate(*sum, multiplier, coefficient);
+            self.touched[column as usize / 64] |= 1 << (column % 64);
+        }
+        self.lowest = self.lowest.min(row.columns.first().map_or(usize::MAX, |&column| column as usize / 64));
+        self.work += 3 * row.columns.len() + 30;
+    }
+}
+
+pub struct SparseReducer<'a> {
+    field: Field<'a>,
+    matrix: &'a Matrix<'a>,
+    /// For each column, an index into the reducers followed by `found`.
+    pivots: Vec<u32>,
+    found: Vec<SparseRow>,
+}
+
+impl<'a> SparseReducer<'a> {
+    pub fn new(field: Field<'a>, matrix: &'a Matrix<'a>) -> Self {
+        let mut pivots = vec![NONE; matrix.width];
+        for (index, row) in matrix.reducers.iter().enumerate() {
+            pivots[row.lead as usize] = index as u32;
+        }
+        Self { field, matrix, pivots, found: Vec::new() }
+    }
+
+    /// The cycles that reducing every row would take, judged from a few. It gives up, with `None`, as soon as
+    /// a row costs more than `limit`.
+    pub fn estimate_cost(&self, limit: usize) -> Result<Option<usize>> {
+        let rows = &self.matrix.rows;
+        let mut accumulator = Accumulator::default();
+        let (mut total, mut samples) = (0, 0);
+        for row in rows.iter().rev().step_by(rows.len() / 8 + 1) {
+            accumulator.work = 0;
+            self.reduce_within(row, &mut accumulator, limit)?;
+            if accumulator.work > limit {
+                return Ok(None);
+            }
+            total += accumulator.work;
+            samples += 1;
+        }
+        Ok(Some(total * rows.len() / samples.max(1)))
+    }
+
+    fn reduce(&self, row: &Row, accumulator: &mut Accumulator) -> Result<SparseRow> {
+        self.reduce_within(row, accumulator, usize::MAX)
+    }
+
+    /// Stops short, and leaves the accumulator unusable, once its work passes `limit`.
+    fn reduce_within(&self, row: &Row, accumulator: &mut Accumulator, limit: usize) -> Result<SparseRow> {
+        let (field, reducers) = (&self.field, &self.matrix.reducers);
+        field.interrupt.check()?;
+        accumulator.sums.resize(self.matrix.width, 0);
+        accumulator.touched.resize(self.matrix.width.div_ceil(64), 0);
+        accumulator.lowest = usize::MAX;
+        accumulator.add(field, row, 1);
+        if row.lead != NONE {
+            accumulator.add(field, &Row { columns: &[row.lead], coefficients: &[1], ..*row }, 1);
+        }
+        let top = if row.lead == NONE { row.columns.last().copied().unwrap_or(0) } else { row.lead };
+        let mut remainder = SparseRow::default();
+        let mut end = top as usize / 64 + 1;
+        while accumulator.lowest < end && accumulator.work <= limit {
+            let Some(offset) = accumulator.touched[accumulator.lowest..end].iter().rposition(|&bits| bits != 0) else {
+                break;
+            };
+            let word = accumulator.lowest + offset;
+            accumulator.work += end - word;
+            end = word + 1;
+            let bit = accumulator.touched[word].ilog2();
+            accumulator.touched[word] ^= 1 << bit;
+            let column = 64 * word + bit as usize;
+            let value = field.modulus.zp.reduce(std::mem::take(&mut accumulator.sums[column]));
+            let pivot = self.pivots[column];
+            if value != 0 && pivot == NONE {
+                remainder.columns.push(column as u32);
+                remainder.coefficients.push(value);
+            } else if value != 0 {
+                field.interrupt.check()?;
+                let pivot = pivot as usize;
+                let reducer = reducers.get(pivot).copied();
+                let reducer = reducer.unwrap_or_else(|| self.found[pivot - reducers.len()].as_row());
+                accumulator.add(field, &reducer, field.modulus.zp.prime() - value);
+            }
+        }
+        remainder.columns.reverse();
+        remainder.coefficients.reverse();
+        Ok(remainder)
+    }
+
+    pub fn remainders(&self, rows: &[Row], scratch: &mut [Accumulator]) -> Result<Vec<SparseRow>> {
+        super::map_with_scratch(rows, scratch, |row, accumulator| self.reduce(row, accumulator))
+    }
+
+    pub fn echelon(mut self, scratch: &mut [Accumulator]) -> Result<Echelon> {
+        let mut independent = Vec::new();
+        let round = if scratch.len() > 1 { ROUND.min(self.matrix.rows.len().div_ceil(8)).max(1) } else { 1 };
+        for (rows, first) in self.matrix.rows.chunks(round).zip((0..).step_by(round)) {
+            let known = self.found.len();
+            for (mut row, index) in self.remainders(rows, scratch)?.into_iter().zip(first..) {
+                if self.found.len() > known && self.is_reducible(&row.columns) {
+                    let whole = Row { lead: NONE, list: NONE, columns: &row.columns, coefficients: &row.coefficients };
+                    row = self.reduce(&whole, &mut scratch[0])?;
+                }
+                let (Some(lead), Some(&unit)) = (row.lead(), row.coefficients.last()) else { continue };
+                self.field.modulus.divide_all(&mut row.coefficients, unit);
+                self.pivots[lead as usize] = (self.matrix.reducers.len() + self.found.len()) as u32;
+                self.found.push(row);
+                independent.push(index);
+            }
+        }
+        self.substitute_back(&mut scratch[0])?;
+        Ok(Echelon { rows: self.found, independent })
+    }
+
+    fn is_reducible(&self, columns: &[u32]) -> bool {
+        columns.iter().any(|&column| self.pivots[column as usize] != NONE)
+    }
+
+    fn substitute_back(&mut self, accumulator: &mut Accumulator) -> Result<()> {
+        let mut ascending: Vec<usize> = (0..self.found.len()).collect();
+        ascending.sort_unstable_by_key(|&index| self.found[index].lead());
+        for index in ascending {
+            let row = self.found[index].as_row();
+            if self.is_reducible(row.columns) {
+                let mut reduced = self.reduce(&Row { lead: NONE, ..row }, accumulator)?;
+                reduced.columns.push(row.lead);
+                reduced.coefficients.push(1);
+                self.found[index] = reduced;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,53 @@
+//! The scaling and order in which results are given.
+
+use m2k_arith::{Domain, Result, Scalar};
+use m2k_poly::{FreeModule, Ring, Vector};
+use rug::{Integer, Rational};
+
+/// The positive rational by which to multiply a vector over QQ for coprime integer coefficients.
+pub fn primitive_factor(vector: &Vector) -> Scalar {
+    let (mut numerator, mut denominator) = (Integer::from(1), Integer::new());
+    for term in vector.terms() {
+        if matches!(term.coefficient, Scalar::Rational(_)) {
+            numerator.lcm_mut(term.coefficient.denominator());
+        }
+        if denominator != 1 {
+            denominator.gcd_mut(&term.coefficient.numerator());
+        }
+    }
+    if denominator == 0 { Scalar::ONE } else { Rational::from((numerator, denominator)).into() }
+}
+
+pub fn scaled(ring: &Ring, factor: &Scalar, vector: &Vector) -> Vector {
+    vector.map(|entry| ring.scale(factor, entry))
+}
+
+/// The unit that gives a vector with a positive lead coefficient its usual form: coprime integers in a polynomial
+/// ring over QQ, and monic over any other field.
+pub fn canonical_factor(ring: &Ring, module: &FreeModule, vector: &Vector) -> Result<Scalar> {
+    ring.interrupt().check()?;
+    match (ring.domain(), vector.lead(ring, module)) {
+        (Domain::Rationals, _) if ring.variables() > 0 => Ok(primitive_factor(vector)),
+        (Domain::Integers, _) | (_, None) => Ok(Scalar::ONE),
+        (domain, Some(lead)) => domain.inverse(lead.coefficient),
+    }
+}
+
+/// Sorts items by ascending lead term of their vectors.
+pub fn sort_by_lead<T>(ring: &Ring, module: &FreeModule, items: &mut Vec<T>, vector: impl Fn(&T) -> &Vector) {
+    let key = |item: &T| vector(item).lead(ring, module).map(|lead| (lead.row, lead.monomial.to_vec()));
+    let mut keyed: Vec<_> = items.drain(..).map(|item| (key(&item).unwrap_or_default(), item)).collect();
+    keyed.sort_by(|(a, _), (b, _)| module.compare(ring.monoid(), (a.0, &a.1), (b.0, &b.1)));
+    items.extend(keyed.into_iter().map(|(_, item)| item));
+}
+
+/// Sorts by degree, and then term by term from the last row up, as Macaulay2 sorts columns.
+pub fn sort_by_degree(ring: &Ring, module: &FreeModule, vectors: &mut Vec<Vector>) {
+    fn terms(vector: &Vector) -> impl Iterator<Item = (usize, &[i32])> {
+        vector.entries().iter().rev().flat_map(|(row, entry)| entry.monomials().map(move |monomial| (*row, monomial)))
+    }
+    let degree = |vector: &Vector| vector.degree(ring, module).map(|degree| ring.monoid().heft_of(&degree));
+    let mut keyed: Vec<_> = vectors.drain(..).map(|vector| (degree(&vector), vector)).collect();
+    keyed.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| terms(&a.1).cmp(terms(&b.1))));
+    vectors.extend(keyed.into_iter().map(|(_, vector)| vector));
+}

@@ -1,0 +1,313 @@
+//! The work that a Gröbner basis computation has left, after Gebauer and Möller, "On an installation of
+//! Buchberger's algorithm" (1988). It sees only lead terms, and serves both F4 and Buchberger's algorithm.
+
+use crate::leads::{Leads, divides};
+use crate::problem::{Part, Problem};
+use m2k_arith::Result;
+use m2k_poly::Exponents;
+use rug::Integer;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Task {
+    /// The S-pair of two elements, the older first.
+    Pair(u32, u32),
+    /// Over ZZ, the combination of two elements whose lead coefficient is the gcd of theirs.
+    Gcd(u32, u32),
+    /// An element times a skew variable of its lead term.
+    Skew(u32, u32),
+    Generator(u32),
+}
+
+/// The order of work within a degree. It makes what is new in a later stage a minimal generator.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    PairsOfSyzygies,
+    Pairs,
+    Generators,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Round {
+    pub degree: i64,
+    pub stage: Stage,
+}
+
+/// Where an element comes from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    /// A relation of the ring.
+    Ring,
+    /// Part of what is known to be a Gröbner basis.
+    Given,
+    Found(Stage),
+}
+
+/// How far to go, as far as that can be told from rounds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Horizon {
+    pub degree: Option<i64>,
+    pub generators_only: bool,
+}
+
+impl Horizon {
+    pub fn includes(self, other: Self) -> bool {
+        self.join(other) == self
+    }
+
+    /// The nearest horizon that includes both.
+    pub fn join(self, other: Self) -> Self {
+        let degree = self.degree.zip(other.degree).map(|(a, b)| a.max(b));
+        Self { degree, generators_only: self.generators_only && other.generators_only }
+    }
+}
+
+pub struct LeadTerm {
+    pub component: usize,
+    pub exponents: Exponents,
+    /// Positive over ZZ, and absent over a field.
+    pub coefficient: Option<Integer>,
+}
+
+struct Element {
+    /// The sugar degree less the degree of the lead term.
+    excess: i64,
+    origin: Origin,
+    /// False once a later lead term divides this one.
+    is_needed: bool,
+    coefficient: Option<Integer>,
+}
+
+pub struct Pairs {
+    problem: Arc<Problem>,
+    pub leads: Leads,
+    elements: Vec<Element>,
+    queue: BTreeMap<Round, Vec<Task>>,
+    /// The greatest degree of work that was ever queued, apart from pairs of syzygies.
+    last_degree: i64,
+}
+
+/// A new pair, by what the newer lead term is multiplied with.
+struct Candidate {
+    partner: u32,
+    degree: i64,
+    cofactor: Exponents,
+    /// One bit for each variable of the cofactor, modulo 64.
+    mask: u64,
+    coefficient: Option<Integer>,
+    is_trivial: bool,
+}
+
+impl Candidate {
+    fn divides(&self, other: &Self) -> bool {
+        self.mask & !other.mask == 0
+            && divides(&self.cofactor, &other.cofactor)
+            && coefficient_divides(&self.coefficient, &other.coefficient)
+    }
+}
+
+fn coefficient_divides(a: &Option<Integer>, b: &Option<Integer>) -> bool {
+    a.as_ref().zip(b.as_ref()).is_none_or(|(a, b)| b.is_divisible(a))
+}
+
+impl Pairs {
+    pub fn new(problem: Arc<Problem>) -> Self {
+        let leads = Leads::new(problem.ring.variables(), problem.components());
+        Self { problem, leads, elements: Vec::new(), queue: BTreeMap::new(), last_degree: i64::MIN }
+    }
+
+    pub fn queue_generators(&mut self) {
+        let problem = self.problem.clone();
+        for (index, generator) in problem.generators.iter().enumerate() {
+            let stage = if index < problem.counted { Stage::Generators } else { Stage::Pairs };
+            // One term tells the degree of a homogeneous element.
+            let first = generator.terms().next().filter(|_| problem.homogeneous);
+            let known = first.map(|term| problem.degree(term.row, &problem.ring.monoid().exponents(term.monomial)));
+            if let Some(degree) = known.or_else(|| problem.sugar(generator)) {
+                self.push(Round { degree, stage }, Task::Generator(index as u32));
+            }
+        }
+    }
+
+    fn push(&mut self, round: Round, task: Task) {
+        if round.stage != Stage::PairsOfSyzygies {
+            self.last_degree = self.last_degree.max(round.degree);
+        }
+        self.queue.entry(round).or_default().push(task);
+    }
+
+    /// The next round within the horizon. Its first task is known to be needed.
+    pub fn next_round(&mut self, horizon: Horizon) -> Result<Option<Round>> {
+        if horizon.generators_only && !self.queue.keys().any(|round| round.stage == Stage::Generators) {
+            return Ok(None);
+        }
+        let limit = horizon.degree.unwrap_or(i64::MAX).min(self.last_degree);
+        while let Some((&round, tasks)) = self.queue.first_key_value().filter(|(round, _)| round.degree <= limit) {
+            self.problem.ring.interrupt().check()?;
+            if tasks.last().is_some_and(|&task| !self.is_redundant(task)) {
+                return Ok(Some(round));
+            }
+            self.finish_task(round);
+        }
+        Ok(None)
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.queue.keys().all(|round| round.stage == Stage::PairsOfSyzygies)
+    }
+
+    /// The tasks of a round, the first one last.
+    pub fn tasks(&self, round: Round) -> &[Task] {
+        self.queue.get(&round).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn reorder(&mut self, round: Round, tasks: Vec<Task>) {
+        self.queue.insert(round, tasks);
+    }
+
+    pub fn finish_task(&mut self, round: Round) {
+        if self.queue.get_mut(&round).is_some_and(|tasks| tasks.pop().is_none() || tasks.is_empty()) {
+            self.finish_round(round);
+        }
+    }
+
+    pub fn finish_round(&mut self, round: Round) {
+        self.queue.remove(&round);
+    }
+
+    pub fn lcm(&self, a: u32, b: u32) -> Exponents {
+        self.leads.exponents(a).iter().zip(self.leads.exponents(b)).map(|(a, b)| *a.max(b)).collect()
+    }
+
+    pub fn times_variable(&self, element: u32, variable: u32) -> Exponents {
+        let mut exponents = Exponents::from_slice(self.leads.exponents(element));
+        exponents[variable as usize] += 1;
+        exponents
+    }
+
+    /// Whether elements that came after the task make it unnecessary. Asking when its turn comes is the same
+    /// as asking for every task whenever an element arrives, and far cheaper.
+    pub fn is_redundant(&self, task: Task) -> bool {
+        let coefficient = |element: u32| &self.elements[element as usize].coefficient;
+        let combine = |a, b, operation: fn(Integer, &Integer) -> Integer| {
+            coefficient(a).clone().zip(coefficient(b).as_ref()).map(|(a, b)| operation(a, b))
+        };
+        match task {
+            Task::Pair(a, b) => {
+                let (lcm, multiple) = (self.lcm(a, b), combine(a, b, Integer::lcm));
+                let is_proper = |old: u32, new: u32| {
+                    let exponents = self.leads.exponents(old).iter().zip(self.leads.exponents(new));
+                    exponents.zip(&lcm).any(|((a, b), c)| a.max(b) < c) || combine(old, new, Integer::lcm) != multiple
+                };
+                let mut later = self.leads.divisors(self.leads.component(a), &lcm, b + 1);
+                later.any(|c| coefficient_divides(coefficient(c), &multiple) && is_proper(a, c) && is_proper(b, c))
+            }
+            Task::Gcd(a, b) => {
+                let (lcm, gcd) = (self.lcm(a, b), combine(a, b, Integer::gcd));
+                self.reducers(self.leads.component(a), &lcm).any(|c| coefficient_divides(coefficient(c), &gcd))
+            }
+            Task::Skew(..) | Task::Generator(_) => false,
+        }
+    }
+
+    /// The needed elements whose lead monomial divides a monomial, oldest first.
+    #[inline]
+    pub fn reducers(&self, component: usize, exponents: &[i32]) -> impl Iterator<Item = u32> {
+        self.leads.divisors(component, exponents, 0).filter(|&element| self.elements[element as usize].is_needed)
+    }
+
+    pub fn excess(&self, element: u32) -> i64 {
+        self.elements[element as usize].excess
+    }
+
+    /// Adds an element with its pairs. Without a `sugar` degree, that of the lead term counts.
+    pub fn insert(&mut self, lead: LeadTerm, sugar: Option<i64>, origin: Origin) {
+        let degree = self.problem.degree(lead.component, &lead.exponents);
+        let excess = sugar.map_or(0, |sugar| (sugar - degree).max(0));
+        let is_syzygy = self.problem.is_tracking(lead.component);
+        if matches!(origin, Origin::Found(_)) && !(is_syzygy && self.problem.is_local()) {
+            let stage = if is_syzygy { Stage::PairsOfSyzygies } else { Stage::Pairs };
+            for (extra, partner, task) in self.new_tasks(&lead) {
+                let excess = partner.map_or(excess, |partner| excess.max(self.excess(partner)));
+                self.push(Round { degree: degree + extra + excess, stage }, task);
+            }
+            for multiple in self.leads.multiples(lead.component, &lead.exponents) {
+                let element = &mut self.elements[multiple as usize];
+                element.is_needed &= !coefficient_divides(&lead.coefficient, &element.coefficient);
+            }
+        }
+        self.leads.push(lead.component, &lead.exponents);
+        self.elements.push(Element { excess, origin, is_needed: true, coefficient: lead.coefficient });
+    }
+
+    /// The tasks of the element about to be added, each with the degree of its multiplier and its partner.
+    fn new_tasks(&self, lead: &LeadTerm) -> Vec<(i64, Option<u32>, Task)> {
+        let new = self.elements.len() as u32;
+        let is_needed = |element: u32| self.elements[element as usize].is_needed;
+        let partners = match lead.coefficient {
+            None => self.leads.partners(lead.component, &lead.exponents, is_needed),
+            Some(_) => self.leads.members(lead.component).iter().copied().filter(|&old| is_needed(old)).collect(),
+        };
+        let mut candidates: Vec<Candidate> = partners.into_iter().map(|old| self.candidate(lead, old)).collect();
+        let mut tasks = Vec::new();
+        for &Candidate { partner, degree, .. } in &candidates {
+            let old = &self.elements[partner as usize].coefficient;
+            if !coefficient_divides(old, &lead.coefficient) && !coefficient_divides(&lead.coefficient, old) {
+                tasks.push((degree, Some(partner), Task::Gcd(partner, new)));
+            }
+        }
+        candidates.sort_by(|a, b| {
+            let key = |pair: &Candidate| (!pair.is_trivial, self.excess(pair.partner));
+            (a.degree, &a.coefficient, key(a)).cmp(&(b.degree, &b.coefficient, key(b)))
+        });
+        let mut minimal: Vec<&Candidate> = Vec::new();
+        for candidate in &candidates {
+            if !minimal.iter().any(|smaller| smaller.divides(candidate)) {
+                minimal.push(candidate);
+            }
+        }
+        let pairs = minimal.into_iter().filter(|pair| !pair.is_trivial);
+        tasks.extend(pairs.map(|pair| (pair.degree, Some(pair.partner), Task::Pair(pair.partner, new))));
+        let skew = self.problem.ring.skew_variables().iter().filter(|&&variable| lead.exponents[variable] > 0);
+        tasks.extend(skew.map(|&variable| (self.problem.weights[variable], None, Task::Skew(new, variable as u32))));
+        tasks
+    }
+
+    fn candidate(&self, lead: &LeadTerm, partner: u32) -> Candidate {
+        let (problem, old, exponents) =
+            (&self.problem, &self.elements[partner as usize], self.leads.exponents(partner));
+        let cofactor: Exponents = exponents.iter().zip(&lead.exponents).map(|(a, b)| (a - b).max(0)).collect();
+        let degree = problem.degree(lead.component, &cofactor) - problem.shifts[lead.component];
+        let mask = cofactor.iter().enumerate().fold(0, |mask, (index, &e)| mask | u64::from(e > 0) << (index % 64));
+        let coefficients = old.coefficient.as_ref().zip(lead.coefficient.as_ref());
+        let coefficient = coefficients.map(|(old, new)| Integer::from(old.lcm_ref(new)) / new);
+        // Buchberger's product criterion needs a factor that is a scalar.
+        let is_scalar = old.origin == Origin::Ring || (problem.target.rank() == 1 && !problem.keeps_syzygies);
+        let is_coprime = *cofactor == *exponents && coefficient == old.coefficient;
+        let is_trivial = is_coprime && is_scalar && problem.ring.is_commutative() && !problem.is_local();
+        Candidate { partner, degree, cofactor, mask, coefficient, is_trivial }
+    }
+
+    /// The elements that make up a part of the result, oldest first.
+    pub fn select(&self, part: Part) -> Vec<u32> {
+        // Over ZZ alone, a basis is the smallest set of generators.
+        let is_lattice = self.problem.ring.variables() == 0;
+        let belongs = |&index: &u32| {
+            let element = &self.elements[index as usize];
+            let is_syzygy = self.problem.is_tracking(self.leads.component(index));
+            let first_stage = if is_syzygy { Stage::Pairs } else { Stage::Generators };
+            let is_chosen = match element.origin {
+                Origin::Ring => false,
+                Origin::Given => true,
+                Origin::Found(_) if part == Part::Basis => element.is_needed,
+                Origin::Found(_) if is_lattice && self.problem.counted == self.problem.generators.len() => {
+                    element.is_needed
+                }
+                Origin::Found(stage) => stage >= first_stage,
+            };
+            is_chosen && is_syzygy == (part == Part::Syzygies)
+        };
+        (0..self.elements.len() as u32).filter(belongs).collect()
+    }
+}

@@ -1,0 +1,157 @@
+//! What the algorithms are asked to compute, in one form.
+//!
+//! Change matrices and syzygies come from one device. Generator number j gets an extra entry 1 in a *tracking*
+//! component, and all tracking components are smaller than those of the target. The tracking part of an element
+//! then says how it was made, and an element whose lead term is in a tracking component is a syzygy.
+
+use crate::normalization::{primitive_factor, scaled};
+use m2k_arith::{Error, Result};
+use m2k_poly::{FreeModule, Matrix, Monomial, Poly, Ring, Vector};
+use std::sync::Arc;
+
+/// A kind of result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Basis,
+    MinimalGenerators,
+    Syzygies,
+}
+
+#[derive(Clone)]
+pub struct Problem {
+    pub ring: Arc<Ring>,
+    pub target: FreeModule,
+    pub tracked: FreeModule,
+    pub generators: Vec<Vector>,
+    /// Generators from this one on are never among the minimal ones: those are taken modulo them.
+    pub counted: usize,
+    pub keeps_syzygies: bool,
+    /// The positive degrees of the variables by which work is ordered, and the degrees of the components.
+    pub weights: Vec<i64>,
+    pub shifts: Vec<i64>,
+    /// Whether everything is homogeneous for those degrees.
+    pub homogeneous: bool,
+}
+
+impl Problem {
+    /// Tracks the first `tracked` columns.
+    pub fn new(matrix: &Matrix, tracked: usize, keeps_syzygies: bool) -> Result<Self> {
+        let (ring, target) = (matrix.ring().clone(), matrix.target().clone());
+        let monoid = ring.monoid();
+        if monoid.has_inverses() {
+            return Err(Error::unsupported("Gröbner bases in a ring with inverses of variables"));
+        }
+        let mut problem = Self {
+            weights: monoid.degrees().iter().map(|degree| monoid.heft_of(degree).max(1)).collect(),
+            shifts: target.degrees().iter().map(|degree| monoid.heft_of(degree)).collect(),
+            tracked: matrix.source().select(&(0..tracked).collect::<Vec<_>>()),
+            generators: matrix.columns().to_vec(),
+            counted: matrix.column_count(),
+            homogeneous: false,
+            keeps_syzygies,
+            target,
+            ring: ring.clone(),
+        };
+        for (index, column) in matrix.columns()[..tracked].iter().enumerate() {
+            let declared = monoid.heft_of(&matrix.source().degrees()[index]) + monoid.heft_of(matrix.degree());
+            problem.shifts.push(problem.sugar(column).unwrap_or(declared));
+            problem.generators[index].set(matrix.row_count() + index, ring.one());
+        }
+        problem.homogeneous = problem.check_homogeneity()?;
+        Ok(problem)
+    }
+
+    /// Replaces the generators by vectors that have their tracking entries.
+    pub fn set_generators(&mut self, generators: Vec<Vector>) -> Result<()> {
+        (self.counted, self.generators) = (generators.len(), generators);
+        self.homogeneous = self.check_homogeneity()?;
+        Ok(())
+    }
+
+    /// The same problem over QQ, without denominators in the generators or the relations of the ring.
+    pub fn with_integer_coefficients(&self) -> Self {
+        let clear = |vector: &Vector| scaled(&self.ring, &primitive_factor(vector), vector);
+        let relations = self.ring.relations().iter().map(|f| clear(&Vector::single(0, f.clone())).get(0)).collect();
+        let ring = Arc::new(self.ring.ambient().with_relations(relations));
+        Self { ring, generators: self.generators.iter().map(clear).collect(), ..self.clone() }
+    }
+
+    fn check_homogeneity(&self) -> Result<bool> {
+        let degree = |monomial: &Monomial| self.ring.monoid().weight(monomial, &self.weights);
+        let is_form = |f: &Poly| all_equal(f.monomials().map(degree));
+        if let m2k_poly::Commutation::Weyl { pairs, homogenizer } = self.ring.commutation() {
+            let commutator = homogenizer.map_or(0, |h| 2 * self.weights[h]);
+            if pairs.iter().any(|&(x, d)| self.weights[x] + self.weights[d] != commutator) {
+                return Ok(false);
+            }
+        }
+        for generator in &self.generators {
+            self.ring.interrupt().check()?;
+            if !all_equal(self.term_degrees(generator)) {
+                return Ok(false);
+            }
+        }
+        Ok(self.ring.relations().iter().all(is_form))
+    }
+
+    pub fn components(&self) -> usize {
+        self.shifts.len()
+    }
+
+    pub fn is_tracking(&self, component: usize) -> bool {
+        component >= self.target.rank()
+    }
+
+    pub fn degree(&self, component: usize, exponents: &[i32]) -> i64 {
+        self.shifts[component] + exponents.iter().zip(&self.weights).map(|(&e, w)| i64::from(e) * w).sum::<i64>()
+    }
+
+    fn term_degrees<'a>(&'a self, vector: &'a Vector) -> impl Iterator<Item = i64> + 'a {
+        vector.terms().map(|term| self.shifts[term.row] + self.ring.monoid().weight(term.monomial, &self.weights))
+    }
+
+    /// The greatest degree of a term.
+    pub fn sugar(&self, vector: &Vector) -> Option<i64> {
+        self.term_degrees(vector).max()
+    }
+
+    /// Whether division may not end, so that it takes Mora's algorithm.
+    pub fn is_local(&self) -> bool {
+        !self.homogeneous && !self.ring.monoid().is_global()
+    }
+
+    /// Whether the lead term of every element has its greatest degree.
+    pub fn order_refines_degree(&self) -> bool {
+        let monoid = self.ring.monoid();
+        let by_degree = |form: &Vec<i32>| form.iter().map(|&w| i64::from(w)).eq(self.weights.iter().copied());
+        let position_is_later = monoid.position().0 > 0 || self.components() == 1;
+        monoid.forms().first().is_some_and(by_degree)
+            && position_is_later
+            && self.tracked.rank() == 0
+            && self.target.schreyer_order().is_none()
+            && all_equal(self.shifts.iter())
+    }
+
+    /// The relations of the ring, in every component.
+    pub fn ring_elements(&self) -> impl Iterator<Item = Vector> {
+        let relations = self.ring.relations();
+        (0..self.components()).flat_map(move |row| relations.iter().map(move |f| Vector::single(row, f.clone())))
+    }
+
+    /// Whether the elements of a part may be reduced by the whole basis, and still generate what they did.
+    pub fn may_interreduce(&self, part: Part) -> bool {
+        let is_graded = self.homogeneous && (self.ring.domain().is_field() || self.ring.variables() == 0);
+        !self.is_local() && (part == Part::Basis || is_graded)
+    }
+
+    /// The entries in the target, and those in the tracking components.
+    pub fn split(&self, vector: &Vector) -> (Vector, Vector) {
+        let rank = self.target.rank();
+        let (main, tracking) = vector.entries().split_at(vector.entries().partition_point(|(row, _)| *row < rank));
+        (main.iter().cloned().collect(), tracking.iter().map(|(row, f)| (row - rank, f.clone())).collect())
+    }
+}
+
+fn all_equal<T: PartialEq>(mut items: impl Iterator<Item = T>) -> bool {
+    items.next().is_none_or(|first| items.all(|item| item == first))
+}

@@ -1,0 +1,252 @@
+//! Laws that Gröbner bases obey, and agreement between the algorithms, on seeded random input.
+
+mod samples;
+
+use m2k_arith::{Domain, Error, Interrupt};
+use m2k_groebner::{Algorithm, Computation, Limits, Options, VectorPath};
+use m2k_poly::{Block, Commutation, FreeModule, Matrix, Monoid, MonomialOrder, Poly, Ring};
+use samples::{Sampler, computed, plain_ring, polynomial, prime};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+const PRIMES: [u32; 6] = [2, 3, 101, 32003, 1073741789, 2147483647];
+
+fn basis(matrix: &Matrix, algorithm: Algorithm) -> Matrix {
+    computed(matrix, algorithm, Options::default()).basis().unwrap()
+}
+
+fn with_syzygies(matrix: &Matrix, algorithm: Algorithm) -> Computation {
+    computed(matrix, algorithm, Options { syzygies: true, ..Options::default() })
+}
+
+fn field(seed: u64) -> Domain {
+    PRIMES.get(seed as usize % 8).map_or(Domain::Rationals, |&p| prime(p))
+}
+
+fn entries(matrix: &Matrix) -> Vec<Poly> {
+    matrix.columns().iter().map(|column| column.get(0)).collect()
+}
+
+#[test]
+fn f4_agrees_with_buchberger_in_every_kind_of_ring() {
+    for seed in 0..600 {
+        let mut sampler = Sampler::new(seed);
+        let matrix = sampler.small_matrix(field(seed));
+        let others = sampler.matrix(matrix.ring(), matrix.target().clone(), 3, 4, 5);
+        let [mut fast, mut slow] =
+            [Algorithm::F4, Algorithm::Buchberger].map(|a| computed(&matrix, a, Options::default()));
+        assert_eq!(fast.basis().unwrap().columns(), slow.basis().unwrap().columns(), "seed {seed}");
+        assert_eq!(
+            fast.remainder(&others).unwrap().columns(),
+            slow.remainder(&others).unwrap().columns(),
+            "seed {seed}"
+        );
+        let minimal = fast.minimal_generators().unwrap();
+        assert_eq!(basis(&minimal, Algorithm::Buchberger).columns(), slow.basis().unwrap().columns(), "seed {seed}");
+        if sampler.homogeneous {
+            assert_eq!(minimal.columns(), slow.minimal_generators().unwrap().columns(), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn every_vector_path_and_thread_count_agrees_with_buchberger() {
+    let pools = [1, 3].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
+    for (seed, p) in (0..).zip(PRIMES) {
+        let mut sampler = Sampler::new(seed);
+        let ring = Arc::new(plain_ring(prime(p), MonomialOrder::grevlex(7)));
+        let matrix = Matrix::row(ring.clone(), (0..7).map(|_| sampler.polynomial(&ring, 2, 80)));
+        let expected = basis(&matrix, Algorithm::Buchberger);
+        for (vector_path, pool) in VectorPath::available().flat_map(|path| pools.iter().map(move |pool| (path, pool))) {
+            let options = Options { vector_path, ..Options::default() };
+            let found = pool.install(|| computed(&matrix, Algorithm::F4, options).basis().unwrap());
+            assert_eq!(found.columns(), expected.columns(), "{p} on {vector_path:?}");
+        }
+    }
+}
+
+#[test]
+fn sparse_ideals_in_many_variables_agree() {
+    for seed in 0..24 {
+        let mut sampler = Sampler::new(seed);
+        let ring = sampler.ring(field(seed), 11);
+        let matrix = Matrix::row(ring.clone(), (0..14).map(|_| sampler.polynomial(&ring, 3, 2)));
+        assert_eq!(basis(&matrix, Algorithm::F4).columns(), basis(&matrix, Algorithm::Buchberger).columns(), "{seed}");
+    }
+}
+
+/// Buchberger's criterion, with no pair left out and with the ring's own division.
+#[test]
+fn all_pairs_reduce_to_zero() {
+    for seed in 0..200 {
+        let mut sampler = Sampler::new(seed);
+        let domain = if seed % 2 == 0 { Domain::Integers } else { prime(101) };
+        let ring = Arc::new(plain_ring(domain, MonomialOrder::grevlex(3 + 2 * (seed as usize % 2))));
+        let generators: Vec<Poly> = (0..4).map(|_| sampler.polynomial(&ring, 3, 2 + seed as usize % 2)).collect();
+        let found = entries(&m2k_groebner::basis(&Matrix::row(ring.clone(), generators.clone())).unwrap());
+        let mut members = generators;
+        for (f, g) in found.iter().flat_map(|f| found.iter().map(move |g| (f, g))) {
+            let ((a, m), (b, n)) = (f.lead().unwrap(), g.lead().unwrap());
+            let (lcm, gcd) = (ring.monoid().lcm(m, n).unwrap(), a.numerator().into_owned().gcd(&b.numerator()));
+            let multiple = |c: &m2k_arith::Scalar, lead, h| {
+                ring.mul_term(&(c.numerator().into_owned() / &gcd).into(), &ring.monoid().quotient(&lcm, lead), h)
+                    .unwrap()
+            };
+            members.push(ring.sub(&multiple(b, m, f), &multiple(a, n, g)));
+        }
+        assert!(members.iter().all(|f| ring.remainder(f, &found).unwrap().is_zero()), "seed {seed}");
+    }
+}
+
+fn check_tracking(sampler: &mut Sampler, matrix: &Matrix, algorithm: Algorithm, label: u64) -> Matrix {
+    let mut computation = with_syzygies(matrix, algorithm);
+    let (found, syzygies) = (computation.basis().unwrap(), computation.syzygies().unwrap());
+    assert_eq!(found.columns(), basis(matrix, Algorithm::Buchberger).columns(), "seed {label}");
+    assert!(matrix.mul(&syzygies).unwrap().is_zero(), "seed {label}");
+    let mut change_only = computed(matrix, algorithm, Options { change_matrix: true, ..Options::default() });
+    for computation in [&mut computation, &mut change_only] {
+        assert_eq!(
+            matrix.mul(&computation.change_matrix().unwrap()).unwrap().columns(),
+            found.columns(),
+            "seed {label}"
+        );
+        let others = sampler.matrix(matrix.ring(), matrix.target().clone(), 2, 3, 4);
+        let (quotient, remainder) = computation.quotient_remainder(&others).unwrap();
+        assert_eq!(matrix.mul(&quotient).unwrap().add(&remainder).unwrap().columns(), others.columns(), "seed {label}");
+    }
+    // Dividing a combination of the generators again gives its coefficients back, up to a syzygy.
+    let combination = sampler.matrix(matrix.ring(), matrix.source().clone(), 3, 3, 3);
+    let quotient = change_only.quotient_remainder(&matrix.mul(&combination).unwrap()).unwrap().0;
+    let difference = combination.add(&quotient.neg().unwrap()).unwrap();
+    let mut kernel = computed(&syzygies, Algorithm::Automatic, Options::default());
+    assert!(kernel.remainder(&difference).unwrap().is_zero(), "seed {label}");
+    syzygies
+}
+
+#[test]
+fn change_matrices_and_syzygies_fit_the_generators() {
+    for seed in 0..240 {
+        let mut sampler = Sampler::new(seed);
+        let matrix = sampler.small_matrix(field(seed));
+        let [fast, slow] =
+            [Algorithm::F4, Algorithm::Buchberger].map(|a| check_tracking(&mut sampler, &matrix, a, seed));
+        if sampler.homogeneous {
+            assert_eq!(fast.columns(), slow.columns(), "seed {seed}");
+            assert_eq!(m2k_groebner::minimal_generators(&fast, None).unwrap().columns(), fast.columns(), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn the_integers_and_weyl_algebras_have_syzygies_too() {
+    for seed in 0..80 {
+        let mut sampler = Sampler::new(seed);
+        let weyl = Commutation::Weyl { pairs: vec![(0, 1)], homogenizer: None };
+        let ring = match seed % 2 {
+            0 => sampler.ring(Domain::Integers, 2),
+            _ => Arc::new(plain_ring(prime(32003), MonomialOrder::grevlex(3)).with_commutation(weyl)),
+        };
+        let matrix = sampler.matrix(&ring, FreeModule::of_rank(ring.monoid(), 1), 3, 2, 2);
+        check_tracking(&mut sampler, &matrix, Algorithm::Automatic, seed);
+    }
+}
+
+#[test]
+fn a_local_order_ignores_units() {
+    let order = MonomialOrder(vec![Block::Weights(vec![-1; 3]), Block::GRevLex(vec![1; 3])]);
+    let ring = Arc::new(plain_ring(prime(32003), order));
+    for seed in 0..40 {
+        let mut sampler = Sampler { homogeneous: true, ..Sampler::new(seed) };
+        let forms: Vec<Poly> = (0..3).map(|_| sampler.polynomial(&ring, 2, 3)).collect();
+        let times_unit = |f: &Poly| ring.mul(f, &ring.add(&ring.one(), &sampler.polynomial(&ring, 1, 1))).unwrap();
+        let multiples = Matrix::row(ring.clone(), forms.iter().map(times_unit));
+        let (forms, mut local) =
+            (Matrix::row(ring.clone(), forms), computed(&multiples, Algorithm::Automatic, Options::default()));
+        let expected = basis(&forms, Algorithm::Automatic).lead_terms();
+        assert_eq!(local.basis().unwrap().lead_terms().columns(), expected.columns(), "seed {seed}");
+        assert!(local.remainder(&forms).unwrap().is_zero(), "seed {seed}");
+    }
+}
+
+#[test]
+fn limits_stop_a_computation_that_can_go_on() {
+    for seed in 0..120 {
+        let mut sampler = Sampler { homogeneous: true, ..Sampler::new(seed) };
+        let matrix = sampler.small_matrix(field(seed));
+        let whole = basis(&matrix, Algorithm::Buchberger);
+        let algorithm = [Algorithm::F4, Algorithm::Buchberger, Algorithm::Automatic][seed as usize % 3];
+        let mut computation = Computation::new(&matrix, Options { algorithm, ..Options::default() }).unwrap();
+        for degree in 1..5 {
+            computation.run(&Limits { degree: Some(degree), ..Limits::default() }).unwrap();
+            let low: Vec<usize> =
+                (0..whole.column_count()).filter(|&j| whole.source().degrees()[j][0] <= degree).collect();
+            assert_eq!(computation.basis().unwrap().columns(), whole.select_columns(&low).columns(), "seed {seed}");
+        }
+        let mut counted = Computation::new(&matrix, Options { algorithm, ..Options::default() }).unwrap();
+        counted.run(&Limits { basis_elements: Some(2), ..Limits::default() }).unwrap();
+        assert_eq!(counted.basis().unwrap().column_count(), whole.column_count().min(2), "seed {seed}");
+        for mut computation in [computation, counted] {
+            computation.run(&Limits::default()).unwrap();
+            assert!(computation.is_complete());
+            assert_eq!(computation.basis().unwrap().columns(), whole.columns(), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn interrupts_leave_a_computation_valid() {
+    for (domain, algorithm) in [prime(32003), Domain::Rationals].into_iter().zip([Algorithm::Automatic, Algorithm::F4])
+    {
+        let flag = Arc::new(AtomicBool::new(false));
+        let ring = Arc::new(Ring::new(domain, Monoid::new(MonomialOrder::grevlex(6)), Interrupt::new(flag.clone())));
+        let mut sampler = Sampler::new(1);
+        let matrix = Matrix::row(ring.clone(), (0..6).map(|_| sampler.polynomial(&ring, 2, 30)));
+        let expected = basis(&matrix, algorithm);
+        let mut computation = Computation::new(&matrix, Options { algorithm, ..Options::default() }).unwrap();
+        for microseconds in (0..40).map(|step| 25 * step) {
+            std::thread::scope(|scope| {
+                scope.spawn(|| {
+                    std::thread::sleep(std::time::Duration::from_micros(microseconds));
+                    flag.store(true, Ordering::Relaxed);
+                });
+                let outcome = computation.run(&Limits::default()).and_then(|()| computation.basis());
+                assert!(matches!(outcome, Ok(_) | Err(Error::Interrupted)));
+            });
+            flag.store(false, Ordering::Relaxed);
+        }
+        computation.run(&Limits::default()).unwrap();
+        assert_eq!(computation.basis().unwrap().columns(), expected.columns());
+    }
+}
+
+#[test]
+fn large_exponents_widen_the_packing_or_overflow() {
+    let ring = Arc::new(plain_ring(prime(101), MonomialOrder::lex(6)));
+    let power = |variable: usize, exponent: i32| {
+        let exponents: Vec<i32> = (0..6).map(|index| if index == variable { exponent } else { 0 }).collect();
+        polynomial(&ring, &[(1, &exponents)])
+    };
+    // Each variable is a power of the next one.
+    let tower = |exponent| Matrix::row(ring.clone(), (0..5).map(|i| ring.sub(&power(i, 1), &power(i + 1, exponent))));
+    let shifted = [ring.sub(&power(0, 1), &power(1, i32::MAX)), ring.mul(&power(0, 1), &power(1, 1)).unwrap()];
+    for algorithm in [Algorithm::F4, Algorithm::Buchberger] {
+        assert_eq!(entries(&basis(&tower(60), algorithm))[4], ring.sub(&power(0, 1), &power(5, 60i32.pow(5))));
+        let options = Options { algorithm, ..Options::default() };
+        let outcome = Computation::complete(&Matrix::row(ring.clone(), shifted.clone()), options);
+        assert_eq!(outcome.and_then(|mut computation| computation.basis()).err(), Some(Error::MonomialOverflow));
+    }
+}
+
+#[test]
+fn huge_coefficients_survive_the_modular_method() {
+    let ring = Arc::new(plain_ring(Domain::Rationals, MonomialOrder::grevlex(3)));
+    for seed in 0..6 {
+        let mut sampler = Sampler::new(seed);
+        let mut huge = |_| {
+            let f = sampler.polynomial(&ring, 2, 6);
+            f.map_coefficients(|c| ring.domain().pow(&ring.domain().add(c, &20i64.into()), 40 * seed + 1).unwrap())
+        };
+        let matrix = Matrix::row(ring.clone(), (0..3).map(&mut huge));
+        assert_eq!(basis(&matrix, Algorithm::F4).columns(), basis(&matrix, Algorithm::Buchberger).columns(), "{seed}");
+    }
+}
