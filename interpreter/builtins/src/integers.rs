@@ -1,0 +1,74 @@
+//! The arithmetic of `ZZ`. The machine handles small integers itself.
+
+use m2k_runtime::{Result, Value, Vm, bail, operators};
+use rug::ops::{DivRounding, Pow, RemRounding};
+use rug::{Complete, Integer};
+use std::borrow::Cow;
+
+/// GMP aborts the process on a result that is too large, so sizes are checked first.
+const MAX_BITS: u64 = 1 << 34;
+
+pub fn register(vm: &mut Vm) {
+    install(vm, "+", |left, right| Ok((left + right).complete().into()));
+    install(vm, "-", |left, right| Ok((left - right).complete().into()));
+    install(vm, "*", |left, right| {
+        check_size(bits(left) + bits(right))?;
+        Ok((left * right).complete().into())
+    });
+    install(vm, "//", |left, right| {
+        Ok(if right.is_zero() { Integer::new() } else { left.div_euc(right).into() }.into())
+    });
+    install(vm, "%", |left, right| Ok(if right.is_zero() { left.clone() } else { left.rem_euc(right).into() }.into()));
+    install(vm, "==", |left, right| Ok((left == right).into()));
+    vm.install("?", "ZZ ZZ", |vm: &mut Vm, left: Value, right: Value| {
+        Ok(vm.ordering_symbol(Some(integer(&left)?.cmp(&integer(&right)?))))
+    });
+    vm.install("^", "ZZ ZZ", power);
+    vm.install("-", "ZZ", |operand: Integer| -operand);
+    vm.install("+", "ZZ", |operand: Value| operand);
+}
+
+fn install(vm: &mut Vm, operator: &str, operation: fn(&Integer, &Integer) -> Result) {
+    vm.install(operator, "ZZ ZZ", move |left: Value, right: Value| operation(&*integer(&left)?, &*integer(&right)?));
+}
+
+fn integer(value: &Value) -> Result<Cow<'_, Integer>> {
+    match value {
+        Value::Big(integer) => Ok(Cow::Borrowed(integer)),
+        _ => value.to().map(Cow::Owned),
+    }
+}
+
+fn bits(integer: &Integer) -> u64 {
+    integer.as_limbs().last().map_or(0, |top| 64 * integer.as_limbs().len() as u64 - u64::from(top.leading_zeros()))
+}
+
+fn check_size(bits: u64) -> Result<()> {
+    if bits > MAX_BITS {
+        bail!("integer too large: the limit is 2^34 bits");
+    }
+    Ok(())
+}
+
+fn power(vm: &mut Vm, base: Value, exponent: Value) -> Result {
+    if let (Value::Int(base), Value::Int(exponent)) = (&base, &exponent)
+        && let Some(result) = u32::try_from(*exponent).ok().and_then(|exponent| base.checked_pow(exponent))
+    {
+        return Ok(Value::Int(result));
+    }
+    let exponent: Integer = exponent.to()?;
+    match base {
+        Value::Int(-1) if exponent.is_even() => Ok(Value::Int(1)),
+        Value::Int(-1 | 1) => Ok(base),
+        _ if exponent.is_negative() => {
+            let denominator = power(vm, base, (-exponent).into())?;
+            vm.binary(operators::DIVIDE, &Value::Int(1), &denominator)
+        }
+        Value::Int(0) => Ok(base),
+        _ => {
+            let base = integer(&base)?;
+            check_size(exponent.to_u32().map_or(u64::MAX, |exponent| bits(&base).saturating_mul(exponent.into())))?;
+            Ok(base.as_ref().pow(exponent.to_u32_wrapping()).complete().into())
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Raising errors, and showing those that nothing catches.
+
+use super::write_error;
+use m2k_runtime::{Arguments, Error, Failure, Reason, Result, Table, Unwind, Value, Vm, bail};
+use std::fmt::Write;
+
+pub fn register(vm: &mut Vm) {
+    vm.define_variable("backtrace", true);
+    vm.define_variable("errorDepth", 3);
+    vm.define_variable("loadDepth", 3);
+    vm.function("error", |vm: &mut Vm, arguments: Arguments| -> Result {
+        Err(match &arguments.0[..] {
+            [error] if error.native::<Failure>().is_some() => Reason::Raised(error.clone()).into(),
+            parts => Error::new(message(vm, parts)?),
+        })
+    });
+    vm.install("NewFromMethod", "Error Thing", |vm: &mut Vm, class: Table, parts: Value| {
+        let reason = Reason::Message(message(vm, parts.spread())?);
+        Ok(Value::object(&class, Failure { reason, trace: vm.call_locations().take(1).collect(), reported: false }))
+    });
+    vm.install("assert", "Thing", |truth: Value| match truth.as_bool() {
+        Some(true) => Ok(()),
+        Some(false) => bail!("assertion failed"),
+        None => bail!("'assert' expected true or false"),
+    });
+    vm.function("notImplemented", |_: Value| -> Result { bail!("not implemented yet") });
+}
+
+fn message(vm: &mut Vm, parts: &[Value]) -> Result<String> {
+    let texts = parts.iter().map(|part| match part {
+        Value::String(text) => Ok(text.to_string()),
+        Value::Symbol(symbol) => Ok(format!("'{}'", symbol.name())),
+        _ => vm.net(part).map(|net| net.to_string()),
+    });
+    texts.collect()
+}
+
+/// What to tell the user of an error, a stray `break` and the like. Leaving and restarting are not failures.
+pub fn as_failure(vm: &mut Vm, error: Error) -> Result<Failure> {
+    let error = vm.settle_alarm(error);
+    let message = match *error.0 {
+        Unwind::Failure(failure) => return Ok(failure),
+        Unwind::Exit(_) | Unwind::Restart => return Err(error),
+        Unwind::Interrupt => "interrupted",
+        Unwind::Break(_) => "unhandled break command",
+        Unwind::Continue(_) => "unhandled continue command",
+        Unwind::Throw(_) => "unhandled throw command",
+        Unwind::Step(_) => "unhandled step command",
+    };
+    vm.interrupt.store(false, std::sync::atomic::Ordering::Relaxed);
+    Ok(Failure { reason: Reason::Message(message.into()), trace: Vec::new(), reported: false })
+}
+
+/// The message with its position, then a line for each call that led there, apart from the statement itself.
+pub(super) fn describe(vm: &mut Vm, failure: &Failure) -> String {
+    let depth = failure.trace.len();
+    let position = failure.trace.first().map(|location| format!("{location}:(3):[{depth}]: ")).unwrap_or_default();
+    let mut text = format!("{position}error: {}\n", vm.message(&failure.reason));
+    if vm.global("backtrace") == Value::True {
+        let mut previous = String::new();
+        for (index, location) in
+            failure.trace.iter().enumerate().skip(1).filter(|(_, location)| location.source.name != "stdio")
+        {
+            if std::mem::replace(&mut previous, location.to_string()) != previous {
+                let _ = writeln!(text, "{location}:(3):[{}]: --back trace--", depth - index);
+            }
+        }
+    }
+    text
+}
+
+/// Prints an error that nothing has caught. Leaving and restarting come back as `Err`.
+pub fn report(vm: &mut Vm, error: Error) -> Result<Failure> {
+    let failure = as_failure(vm, error)?;
+    if !failure.reported {
+        let text = describe(vm, &failure);
+        write_error(vm, &text)?;
+    }
+    Ok(Failure { reported: true, ..failure })
+}

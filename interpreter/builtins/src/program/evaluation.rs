@@ -1,0 +1,68 @@
+//! Reading, compiling and running the statements of a source.
+
+use super::write_error;
+use m2k_runtime::{Dictionary, Error, Handle, Result, Source, Text, Unwind, Value, Vm};
+use m2k_syntax::{MoreInput, Parser, Statement};
+use std::rc::Rc;
+
+/// A source that is being run, with the locals that its statements share.
+pub struct Reader {
+    pub source: Rc<Source>,
+    pub parser: Parser,
+    pub locals: Handle<Dictionary>,
+}
+
+/// The locals of each source whose statement is running, innermost last.
+#[derive(Default)]
+pub(super) struct OpenScopes(pub std::cell::RefCell<Vec<Handle<Dictionary>>>);
+
+impl Reader {
+    pub fn new(vm: &Vm, source: Rc<Source>) -> Reader {
+        let parser = Parser::new(&source.text.borrow());
+        Reader { source, parser, locals: Handle::new(&vm.classes.local_dictionary, Dictionary::local()) }
+    }
+
+    pub fn read(&mut self, more: MoreInput) -> Result<Option<Statement>> {
+        self.parser.next_statement(more).map_err(|error| Error::syntax(error, &self.source))
+    }
+
+    /// Gives `None` for `end`.
+    pub fn run(&self, vm: &mut Vm, statement: &Statement) -> Result<Option<Value>> {
+        let unit = m2k_compiler::compile(&statement.expr).map_err(|error| Error::syntax(error, &self.source))?;
+        for local in &unit.redeclared {
+            let (file, at, name) = (&self.source.name, local.span.start, &local.name);
+            let warning = format!("warning: local declaration of {name} shields variable with same name");
+            write_error(vm, &format!("{file}:{}:{}:(3):[1]: {warning}\n", at.line, at.column))?;
+        }
+        let scopes = vm.state::<OpenScopes>();
+        scopes.0.borrow_mut().push(self.locals.clone());
+        let value = vm.catch_panics(|vm| vm.run(unit, &self.locals, &self.source));
+        scopes.0.borrow_mut().pop();
+        value.map(|value| Some(value).filter(|value| *value != vm.key("end")))
+    }
+
+    /// Runs every statement without printing, and gives the value of the last.
+    pub fn run_all(&mut self, vm: &mut Vm) -> Result {
+        let mut last = Value::Null;
+        while let Some(statement) = self.read(&mut || None)?
+            && let Some(value) = self.run(vm, &statement)?
+        {
+            last = if statement.silent { Value::Null } else { value };
+        }
+        Ok(last)
+    }
+}
+
+pub fn register(vm: &mut Vm) {
+    vm.set_state(OpenScopes::default());
+    vm.export("end");
+    vm.install("value", "String", |vm: &mut Vm, code: Text| evaluate(vm, &code.as_str()));
+}
+
+/// `value` of a string.
+pub fn evaluate(vm: &mut Vm, code: &str) -> Result {
+    Reader::new(vm, Source::new("currentString", code.to_owned())).run_all(vm).or_else(|error| match *error.0 {
+        Unwind::Break(value) => Ok(value),
+        _ => Err(error),
+    })
+}

@@ -1,0 +1,42 @@
+//! The parts of a running program: symbols, types, functions, errors, output, and reading and running source.
+
+mod classes;
+mod clock;
+mod console;
+mod errors;
+mod evaluation;
+mod functions;
+mod indexed_variables;
+mod loading;
+mod output;
+mod packages;
+mod reflection;
+mod symbols;
+mod top_level;
+
+pub use console::{Console, capture_output, flush_console, write_error, write_output};
+pub use errors::{as_failure, report};
+pub use evaluation::{Reader, evaluate};
+pub use loading::{BundledPackages, load_file};
+pub use output::{Channel, File};
+pub use packages::finish_core;
+pub use symbols::completions;
+pub use top_level::{interact, run_cell};
+
+pub fn register(vm: &mut m2k_runtime::Vm) {
+    vm.single_method("options");
+    vm.single_method("use");
+    symbols::register(vm);
+    classes::register(vm);
+    functions::register(vm);
+    errors::register(vm);
+    output::register(vm);
+    console::register(vm);
+    clock::register(vm);
+    evaluation::register(vm);
+    loading::register(vm);
+    top_level::register(vm);
+    indexed_variables::register(vm);
+    packages::register(vm);
+    reflection::register(vm);
+}

@@ -1,0 +1,49 @@
+-- Hooks: lists of strategies for a function, which are tried newest first until one gives something.
+
+export {"GlobalHookStore", "addHook", "hooks", "runHooks"}
+
+protect Hooks
+protect HookAlgorithms
+protect HookPriority
+
+GlobalHookStore = new MutableHashTable
+
+-- The hooks of a method live with the youngest of its types, as the method does.
+storeFor := (key, create) -> (
+    owner := if instance(key, Sequence) then youngest key;
+    if owner === null then GlobalHookStore
+    else if owner.?Hooks then owner.Hooks
+    else if create then owner.Hooks = new MutableHashTable
+    else new MutableHashTable)
+
+addHook = method(Options => {Strategy => null})
+addHook(Symbol, Function) := addHook(Sequence, Function) := o -> (key, hook) ->
+    addHook(storeFor(key, true), key, hook, o)
+addHook(MutableHashTable, Thing, Function) := o -> (store, key, hook) -> (
+    entry := store#key ??= new MutableHashTable from {
+        HookAlgorithms => new MutableHashTable, HookPriority => new MutableList};
+    name := o.Strategy ?? #entry.HookPriority;
+    if not entry.HookAlgorithms#?name then entry.HookPriority#(#entry.HookPriority) = name;
+    entry.HookAlgorithms#name = hook)
+
+runHooks = method(Options => true)
+runHooks(Symbol, Thing) := runHooks(Sequence, Thing) := true >> o -> (key, arguments) ->
+    runHooks(storeFor(key, false), key, arguments, o)
+runHooks(MutableHashTable, Thing, Thing) := true >> o -> (store, key, arguments) -> (
+    if not store#?key then return;
+    strategies := store#key.HookAlgorithms;
+    chosen := if o.?Strategy then o.Strategy;
+    if chosen === null then (
+        for name in reverse store#key.HookPriority do
+            if (result := strategies#name arguments) =!= null then return result)
+    else (
+        if not strategies#?chosen then error("unrecognized Strategy => '", toString chosen, "' for ", toString key);
+        strategies#chosen arguments))
+
+listHooks := (store, wanted) -> flatten for key in select(keys store, wanted) list
+    for name in store#key.HookPriority list append(sequence key, Strategy => name)
+
+hooks = method(Dispatch => Thing)
+hooks Symbol := hooks Sequence := key -> NumberedVerticalList listHooks(storeFor(key, false), other -> other === key)
+hooks List := keyList -> NumberedVerticalList flatten apply(toList keyList, toList @@ hooks)
+hooks Thing := x -> hooks toList methods x

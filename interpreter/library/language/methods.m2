@@ -1,0 +1,54 @@
+-- Listing methods, and showing their code.
+
+export {"code", "instances", "methods"}
+
+globalValues := () -> unique apply(flatten apply(dictionaryPath, values), value)
+globalTypes := () -> select(globalValues(), x -> instance(x, Type))
+
+instances = method()
+instances Type := T -> hashTable flatten for d in dictionaryPath list
+    for name in values d list if instance(value name, T) then name => value name else continue
+
+isMethodName := key -> instance(key, Function) or instance(key, Keyword) or instance(key, ScriptedFunctor) or
+    isMember(key, {NewMethod, NewFromMethod, NewOfMethod, NewOfFromMethod}) or
+    instance(key, Sequence) and #key == 2 and key#1 === symbol =
+
+methodsIn := T -> for entry in pairs T list (
+    (key, f) := entry;
+    if not instance(f, Function) then continue;
+    if isMethodName key then (key, T) else if instance(key, Sequence) and isMethodName key#0 then key else continue)
+
+allMethods := () -> unique join(keys nullaryMethods, flatten apply(globalTypes(), methodsIn))
+
+-- So that a method can be asked for by its number.
+lastListed := {}
+listForReference = items -> lastListed = NumberedVerticalList items
+listing := signatures -> listForReference sort(signatures, key -> toString \ toList splice key)
+listedMethod = i -> if lastListed#?i then lastListed#i else error "expected the number of a listed method"
+
+methods = method(Dispatch => Thing)
+methods Thing := x -> listing select(allMethods(), key -> isMember(x, splice key))
+methods Command := command -> methods command#0
+methods Sequence := parts -> (
+    wanted := tally parts;
+    listing select(allMethods(), key -> tally splice key >= wanted))
+methods Package := P -> listing select(allMethods(), key -> any(splice key, part -> package part === P))
+
+locate Sequence := key -> locate lookup key
+locate Command := command -> locate command#0
+locate List := items -> apply(items, locate)
+locate ZZ := i -> locate listedMethod i
+options ZZ := i -> options listedMethod i
+
+code = method(Dispatch => Thing)
+code Function := code FunctionBody := code Symbol := x -> (
+    if (position := locate x) === null then "function " | toString x | ": source code not available"
+    else stack(toString position | ": --source code:", stack sourceLines x))
+code Sequence := key -> (
+    f := lookup key;
+    if f === null then error("no method for ", toString key);
+    stack(concatenate("-- code for method: ", toString key#0, "(", demark(",", toString \ drop(key, 1)), ")"), code f))
+code Command := command -> code command#0
+code ZZ := i -> code listedMethod i
+code List := items -> stack between(concatenate(33 : "-"), apply(toList items, code))
+code Nothing := identity

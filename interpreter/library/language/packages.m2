@@ -1,0 +1,189 @@
+-- Packages: opening, closing, loading and finding them.
+
+export {
+    "PackageDictionary", "debug", "dismiss", "endPackage", "exportFrom", "importFrom", "loadPackage",
+    "needsPackage", "newPackage", "package", "readPackage"}
+exportMutable {"loadedPackages"}
+
+PackageDictionary = new Dictionary
+PackageDictionary#"Core" = symbol Core
+loadedPackages = {Core}
+Package.GlobalAssignHook = globalAssignFunction
+Package.GlobalReleaseHook = globalReleaseFunction
+
+-- Packages whose names Core provides, so that there is nothing to load.
+partsOfCore = new MutableHashTable
+
+knownPackage := name -> if PackageDictionary#?name and instance(P := value PackageDictionary#name, Package) then P
+packageNamed := name -> knownPackage name ?? needsPackage name
+
+-- What loadPackage wants of the package whose file it is reading, by name.
+requests := new MutableHashTable
+
+addRecords := P -> (
+    P#"test inputs" = new MutableList;
+    scan({"raw documentation", "processed documentation", "example inputs", "example results"},
+        key -> P#key = new MutableHashTable))
+
+newPackage = method(Dispatch => Thing, Options => {
+    Authors => {}, AuxiliaryFiles => false, CacheExampleOutput => null, Certification => null,
+    Configuration => {}, Date => null, DebuggingMode => false, Headline => null, HomePage => null,
+    InfoDirSection => "Macaulay2 and its packages", Keywords => {"Uncategorized"},
+    OptionalComponentsPresent => null, PackageExports => {}, PackageImports => {}, Reload => false,
+    UseCachedExampleOutput => null, Version => "0.0"})
+newPackage Sequence := o -> parts -> newPackage splice(nonnull parts, o)
+newPackage String := o -> name -> (
+    if not match("^[[:alnum:]]+$", name) then error("package title not alphanumeric: ", format name);
+    request := requests#name ?? new OptionTable;
+    if request#?readPackage then throw o;
+    if knownPackage name =!= null then (
+        if o.Reload =!= true and not request#?Reload then error("package ", name, " not reloaded; try Reload => true");
+        dismiss name);
+    scan(nonnull o.PackageExports, needsPackage);
+    P := new Package from {
+        "pkgname" => name,
+        symbol Options => settledOptions(o, request),
+        symbol Dictionary => new Dictionary,
+        "private dictionary" => new Dictionary,
+        "exported symbols" => {},
+        "exported mutable symbols" => {},
+        "source directory" => currentFileDirectory,
+        "source file" => currentFileName,
+        "previous currentPackage" => currentPackage,
+        "previous dictionaries" => dictionaryPath,
+        "previous packages" => loadedPackages,
+        "old debuggingMode" => debuggingMode};
+    addRecords P;
+    if o.AuxiliaryFiles then P#"auxiliary files" = currentFileDirectory | name | "/";
+    getGlobalSymbol(PackageDictionary, name) <- P;
+    P#"close hook" = failed -> if failed then (leave P; erase PackageDictionary#name) else endPackage name;
+    fileExitHooks = prepend(P#"close hook", fileExitHooks);
+    loadedPackages = {Core};
+    dictionaryPath = {Core.Dictionary, OutputDictionary, PackageDictionary};
+    scan(nonnull join(o.PackageImports, o.PackageExports), needsPackage);
+    dictionaryPath = join({P#"private dictionary", P.Dictionary}, dictionaryPath);
+    currentPackage = P;
+    if currentFileName =!= "stdio" then debuggingMode = debuggingMode and P.Options.DebuggingMode;
+    P)
+
+settledOptions = (o, request) -> (
+    present := o.OptionalComponentsPresent ?? o.CacheExampleOutput =!= true;
+    o ++ {
+        Configuration => new OptionTable from join(o.Configuration, request.Configuration ?? {}),
+        DebuggingMode => request.DebuggingMode ?? o.DebuggingMode,
+        OptionalComponentsPresent => present,
+        UseCachedExampleOutput => o.UseCachedExampleOutput ?? not present})
+
+nonnull = items -> select(items, item -> item =!= null)
+
+leave = P -> (
+    fileExitHooks = delete(P#"close hook", fileExitHooks);
+    dictionaryPath = P#"previous dictionaries";
+    loadedPackages = P#"previous packages";
+    currentPackage = P#"previous currentPackage";
+    debuggingMode = P#"old debuggingMode")
+
+endPackage = method()
+endPackage String := name -> (
+    P := currentPackage;
+    if P#"pkgname" =!= name then error("package not current: ", name);
+    scan(P#"exported symbols", protect);
+    scan(values P.Dictionary, s -> P.Dictionary#(name | "$" | toString s) = s);
+    protect P.Dictionary;
+    leave P;
+    P.PackageIsLoaded = true;
+    use P)
+
+use Package := P -> (
+    scan(nonnull P.Options.PackageExports, needsPackage);
+    loadedPackages = prepend(P, delete(P, loadedPackages));
+    if not isMember(P.Dictionary, dictionaryPath) then dictionaryPath = prepend(P.Dictionary, dictionaryPath);
+    P)
+
+dismiss = method()
+dismiss String := name -> if (P := knownPackage name) =!= null then dismiss P
+dismiss Package := P -> (
+    if P === Core then error "the package Core cannot be dismissed";
+    loadedPackages = delete(P, loadedPackages);
+    dictionaryPath = delete(P.Dictionary, delete(P#"private dictionary", dictionaryPath));
+    P)
+
+-- Runs the package's file, with a request for its call of newPackage.
+runPackageFile := (name, file, request) -> (
+    requests#name = request;
+    (outcome, failure) := trap catch (
+        if file =!= null then load file
+        else if not loadBundledPackage name then load(name | ".m2"));
+    remove(requests, name);
+    if failure =!= null then error failure;
+    outcome)
+
+loadingOptions := {
+    Configuration => {}, DebuggingMode => null, FileName => null, LoadDocumentation => false, Reload => null}
+
+loadPackage = method(Options => loadingOptions)
+loadPackage Package := o -> P -> loadPackage(P#"pkgname", o, Reload => true)
+loadPackage String := o -> name -> (
+    if partsOfCore#?name then return Core;
+    request := selectPairs(o, (key, x) -> key =!= Reload or x === true);
+    runPackageFile(name, o.FileName, request);
+    knownPackage name ?? error("the file ", o.FileName ?? name | ".m2", " did not define a package named ", name))
+
+wantsDocumentation = () -> (
+    request := requests#(currentPackage#"pkgname") ?? null;
+    request === null or request.LoadDocumentation === true)
+
+needsPackage = method(Options => loadingOptions)
+needsPackage String := o -> name -> (
+    P := knownPackage name;
+    if P === null or o.Reload === true then loadPackage(name, o)
+    else if P.?PackageIsLoaded and P =!= Core then use P
+    else P)
+
+readPackage = method(Options => {FileName => null})
+readPackage Package := o -> P -> P.Options
+readPackage String := o -> name -> runPackageFile(name, o.FileName, new OptionTable from {readPackage => true})
+
+options Package := P -> P.Options
+
+privateSymbol := (P, name) -> P#"private dictionary"#name ?? error("symbol ", name, " not found in package ", P#"pkgname")
+
+importFrom = method()
+importFrom(Package, List) := (P, names) -> apply(names, name ->
+    currentPackage#"private dictionary"#name = privateSymbol(P, name))
+exportFrom = method()
+exportFrom(Package, List) := (P, names) -> (importFrom(P, names); export names)
+scan({importFrom, exportFrom}, f -> (
+    f(String, List) := f(String, String) := (name, names) -> f(packageNamed name, names);
+    f(Package, String) := (P, name) -> first f(P, {name})))
+
+debug = method()
+debug String := name -> debug packageNamed name
+debug Package := P -> (
+    hidden := P#"private dictionary";
+    -- New symbols must still go to the user's own dictionary, so this one comes after it.
+    if not isMember(hidden, dictionaryPath) then (
+        own := position(dictionaryPath, isMutable);
+        dictionaryPath = insert(own + 1, hidden, dictionaryPath));)
+
+allPackages := () -> select(apply(values PackageDictionary, value), P -> instance(P, Package))
+
+package = method(Dispatch => Thing)
+package Package := identity
+package Symbol := name -> for P in allPackages() do (
+    own := P#"private dictionary";
+    if own#?(toString name) and own#(toString name) === name then return P)
+package Dictionary := d -> for P in allPackages() do if d === P.Dictionary or d === P#"private dictionary" then return P
+package Sequence := parts -> youngest apply(parts, package)
+package String := packageNamed
+package Thing := x -> if (name := variableNaming x) =!= null then package name
+
+User = null
+openUserPackage = () -> (
+    Core.Options = settledOptions(options newPackage ++ {Headline => "the core of the language", Version => version#"VERSION"}, new OptionTable);
+    Core.PackageIsLoaded = true;
+    addRecords Core;
+    protect Core.Dictionary;
+    User = newPackage("User", Headline => "default package for interpreter interactions", DebuggingMode => true);
+    User.PackageIsLoaded = true;
+    fileExitHooks = {};)

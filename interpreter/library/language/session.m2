@@ -1,0 +1,49 @@
+-- Starting, clearing and ending a session.
+
+export {
+    "addEndFunction", "capture", "clearAll", "clearOutput", "commandInterpreter", "exit", "printerr", "quit",
+    "restart", "version"}
+exportMutable {"debugLevel", "engineDebugLevel", "gbTrace", "handleInterrupts"}
+
+debugLevel = engineDebugLevel = gbTrace = 0
+handleInterrupts = true
+
+version = hashTable {"VERSION" => "1.26.06", "M2 name" => "m2k", "pointer size" => 8}
+
+endFunctions := {}
+addEndFunction = f -> (endFunctions = append(endFunctions, f); f)
+runEndFunctions = () -> scan(endFunctions, f -> f())
+
+exit = quit = Command(status -> exitWith if status === () then 0 else status)
+restart = Command restartSession
+
+loadInitFile = () -> if (file := findOnPath "~/.Macaulay2/init.m2") =!= null then load file
+
+clearOutput = Command(() -> (
+    oo = ooo = oooo = null;
+    scan(values OutputDictionary, name -> (name <- null; erase name))))
+clearAll = Command(() -> (
+    clearOutput();
+    scan(values User#"private dictionary", name -> if isMutable name then name <- name)))
+
+printerr = parts -> (stderr << " -- " << horizontalJoin apply(sequence parts, net) << endl;)
+
+commandInterpreter = place -> interactWith flatten apply(reverse localDictionaries place, values)
+
+-- The code runs in a package of its own, so that it leaves the session's variables alone.
+capture = method(Options => {PackageExports => null, UserMode => true})
+capture List := o -> statements -> capture(demark(newline, statements), o)
+capture Net := o -> statements -> capture(unstack statements, o)
+capture String := o -> statements -> (
+    outer := (dictionaryPath, loadedPackages, currentPackage, User#"private dictionary", oo, ooo, oooo);
+    outputs := apply(values OutputDictionary, name -> (name, value name));
+    own := User#"private dictionary" = new Dictionary;
+    dictionaryPath = prepend(own, if o.UserMode then dictionaryPath else delete(outer#3, dictionaryPath));
+    currentPackage = User;
+    (result, failure) := trap (
+        scan(flatten {o.PackageExports ?? {}}, P -> needsPackage toString P);
+        captureTranscript statements);
+    (dictionaryPath, loadedPackages, currentPackage, User#"private dictionary", oo, ooo, oooo) = outer;
+    scan(outputs, (name, x) -> name <- x);
+    if failure =!= null then error failure;
+    result)

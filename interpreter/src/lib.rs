@@ -1,0 +1,12 @@
+//! A Macaulay2 session: the runtime with every built-in and the library. It knows nothing of Jupyter.
+
+mod image;
+mod library;
+mod session;
+
+pub use m2k_runtime::{Host, Output, Stream};
+pub use session::{Completeness, Failure, Options, Session, Stop};
+
+fn register_builtins(vm: &mut m2k_runtime::Vm) {
+    m2k_builtins::register(vm);
+}

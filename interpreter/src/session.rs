@@ -1,0 +1,183 @@
+//! What a terminal or a notebook can ask of the interpreter.
+
+use m2k_builtins as builtins;
+use m2k_runtime::{Error, Host, Location, Result as Outcome, Source, Unwind, Value, Vm};
+use m2k_syntax::Parser;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+#[derive(Clone)]
+pub struct Options {
+    pub print_width: Option<usize>,
+    pub stop_on_error: bool,
+    /// An error inside a call enters the break loop.
+    pub debug: bool,
+    pub backtrace: bool,
+    pub randomize: bool,
+    pub load_init_file: bool,
+    pub command_line: Vec<String>,
+    pub script_command_line: Vec<String>,
+    /// Where to read the library from, instead of the embedded image.
+    pub library_dir: Option<PathBuf>,
+    /// Input is written back after its prompt, since it does not come from a terminal.
+    pub echo_input: bool,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            print_width: None,
+            stop_on_error: false,
+            debug: true,
+            backtrace: true,
+            randomize: true,
+            load_init_file: true,
+            command_line: Vec::new(),
+            script_command_line: Vec::new(),
+            library_dir: None,
+            echo_input: false,
+        }
+    }
+}
+
+/// Why a request did not run to its end.
+#[derive(Debug)]
+pub enum Stop {
+    Error(Failure),
+    Exit(i32),
+    Restart,
+}
+
+#[derive(Debug)]
+pub struct Failure {
+    pub message: String,
+    pub interrupted: bool,
+    /// The line and column in the cell, from 1.
+    pub position: Option<(u32, u32)>,
+    /// A line for each call that led to the error, innermost first.
+    pub traceback: Vec<String>,
+}
+
+pub enum Completeness {
+    Complete,
+    Incomplete,
+    Invalid,
+}
+
+/// It must stay on one thread, whose stack should be large: deep values are walked recursively.
+pub struct Session {
+    vm: Vm,
+    echo_input: bool,
+    cell_count: usize,
+}
+
+impl Session {
+    pub fn new(options: Options, host: Box<dyn Host>, interrupt: Arc<AtomicBool>) -> Result<Session, Stop> {
+        let mut session = Session { vm: Vm::new(host, interrupt), echo_input: options.echo_input, cell_count: 0 };
+        crate::register_builtins(&mut session.vm);
+        session.reporting(|vm| start(vm, &options))?;
+        if options.load_init_file {
+            match session.reporting(|vm| vm.call_named("loadInitFile", &[]).map(drop)) {
+                Err(Stop::Error(_)) if !options.stop_on_error => {}
+                result => result?,
+            }
+        }
+        Ok(session)
+    }
+
+    /// Errors are returned, not printed.
+    pub fn execute_cell(&mut self, code: &str) -> Result<(), Stop> {
+        self.cell_count += 1;
+        let source = Source::new(format!("cell {}", self.cell_count), code.to_owned());
+        let result = self.vm.catch_panics(|vm| builtins::run_cell(vm, source.clone()));
+        let result = builtins::flush_console(&mut self.vm).and(result);
+        result.map_err(|error| self.stop(error, Some(&source), builtins::as_failure))
+    }
+
+    pub fn evaluate(&mut self, code: &str) -> Result<(), Stop> {
+        self.reporting(|vm| builtins::evaluate(vm, code).map(drop))
+    }
+
+    pub fn load(&mut self, path: &Path) -> Result<(), Stop> {
+        self.reporting(|vm| builtins::load_file(vm, path))
+    }
+
+    /// The loop at the `i1 :` prompt, over the host's lines.
+    pub fn interact(&mut self) -> Result<(), Stop> {
+        let echo = self.echo_input;
+        self.reporting(|vm| builtins::interact(vm, echo))
+    }
+
+    pub fn complete(&mut self, prefix: &str) -> Vec<String> {
+        builtins::completions(&self.vm.dictionary_path().unwrap_or_default(), prefix)
+    }
+
+    pub fn is_complete(code: &str) -> Completeness {
+        let mut parser = Parser::new(code);
+        loop {
+            match parser.next_statement(&mut || None) {
+                Ok(Some(statement)) if statement.expr.name() != Some("end") => {}
+                Ok(_) => return Completeness::Complete,
+                Err(error) if error.incomplete => return Completeness::Incomplete,
+                Err(_) => return Completeness::Invalid,
+            }
+        }
+    }
+
+    /// Runs the functions given to `addEndFunction`. Their errors are printed, and there is nothing left to stop.
+    pub fn finish(mut self) {
+        let _ = self.reporting(|vm| vm.call_named("runEndFunctions", &[]).map(drop));
+    }
+
+    fn reporting(&mut self, run: impl FnOnce(&mut Vm) -> Outcome<()>) -> Result<(), Stop> {
+        let result = self.vm.catch_panics(run).map_err(|error| self.stop(error, None, builtins::report));
+        let _ = builtins::flush_console(&mut self.vm);
+        result
+    }
+
+    fn stop(
+        &mut self,
+        error: Error,
+        cell: Option<&Rc<Source>>,
+        settle: fn(&mut Vm, Error) -> Outcome<m2k_runtime::Failure>,
+    ) -> Stop {
+        let error = self.vm.settle_alarm(error);
+        let interrupted = matches!(*error.0, Unwind::Interrupt);
+        let failure = match settle(&mut self.vm, error).map_err(|error| *error.0) {
+            Ok(failure) => failure,
+            Err(Unwind::Exit(status)) => return Stop::Exit(status),
+            Err(_) => return Stop::Restart,
+        };
+        let in_cell = failure.trace.iter().find(|location| cell.is_some_and(|cell| Rc::ptr_eq(cell, &location.source)));
+        let mut traceback: Vec<String> =
+            failure.trace.iter().filter(|_| failure.trace.len() > 1).map(describe_call).collect();
+        traceback.dedup();
+        Stop::Error(Failure {
+            message: self.vm.message(&failure.reason),
+            interrupted,
+            position: in_cell.map(|location| (location.position.line, location.position.column + 1)),
+            traceback,
+        })
+    }
+}
+
+fn start(vm: &mut Vm, options: &Options) -> Outcome<()> {
+    vm.define("commandLine", options.command_line.clone());
+    vm.define_variable("scriptCommandLine", options.script_command_line.clone());
+    crate::library::load(vm, options.library_dir.as_deref())?;
+    builtins::finish_core(vm)?;
+    let settings: [(&str, Value); 4] = [
+        ("printWidth", options.print_width.unwrap_or(0).into()),
+        ("stopIfError", options.stop_on_error.into()),
+        ("debuggingMode", options.debug.into()),
+        ("backtrace", options.backtrace.into()),
+    ];
+    settings.into_iter().for_each(|(name, value)| vm.symbol(name).set(value));
+    Ok(())
+}
+
+fn describe_call(location: &Location) -> String {
+    format!("  in {}, line {}, column {}", location.source.name, location.position.line, location.position.column + 1)
+}
