@@ -1,6 +1,6 @@
 -- Listing methods, and showing their code.
 
-export {"code", "instances", "methods"}
+export {"code", "frames", "instances", "methods"}
 
 globalValues := () -> unique apply(flatten apply(dictionaryPath, values), value)
 globalTypes := () -> select(globalValues(), x -> instance(x, Type))
@@ -39,6 +39,8 @@ locate Command := command -> locate command#0
 locate List := items -> apply(items, locate)
 locate ZZ := i -> locate listedMethod i
 options ZZ := i -> options listedMethod i
+
+frames = place -> apply(localDictionaries place, d -> new MutableList from apply(values d, value))
 
 code = method(Dispatch => Thing)
 code Function := code FunctionBody := code Symbol := x -> (

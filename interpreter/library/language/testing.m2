@@ -1,6 +1,6 @@
--- The tests of packages.
+-- The tests of packages, and other ways to check and time code.
 
-export {"TestInput", "check", "tests"}
+export {"TestInput", "benchmark", "check", "generateAssertions", "tests"}
 
 TestInput = new SelfInitializingType of HashTable
 locate TestInput := test -> test#"location"
@@ -38,3 +38,20 @@ check ZZ := o -> i -> check(listedMethod i, o)
 check Package := check String := o -> P -> check(tests P, o)
 check(ZZ, Package) := check(ZZ, String) := o -> (i, P) -> check({i}, P, o)
 check(List, Package) := check(List, String) := o -> (numbers, P) -> check((tests P)_numbers, o)
+
+assertionFor := line -> (
+    if match("^[[:space:]]*(--|$)", line) then return line;
+    (result, failure) := trap value line;
+    if failure =!= null then concatenate("assert( (try (", line, ") else oops) === oops );")
+    else try concatenate("assert( (", line, ") === ", toExternalString result, " );") else line)
+
+generateAssertions = method(TypicalValue => Net)
+generateAssertions List := statements -> stack apply(statements, assertionFor)
+generateAssertions String := text -> generateAssertions select(lines text, line -> not match("^[ \t]+$", line))
+
+-- The processor time of one run, as the mean over enough runs to fill a second.
+benchmark = text -> (
+    f := value("() -> (" | text | "\n)");
+    runs := 1;
+    while (seconds := first timing for i to runs - 1 do f()) < 1 do runs *= 4;
+    seconds / runs)

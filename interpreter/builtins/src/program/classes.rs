@@ -1,6 +1,6 @@
 //! Classes, parents and the identity of things.
 
-use m2k_runtime::{Arguments, Result, Table, Value, Vm, bail, collect_cycles};
+use m2k_runtime::{Arguments, Result, Table, Value, Vm, bail};
 
 pub fn register(vm: &mut Vm) {
     vm.function("class", |vm: &mut Vm, value: Value| vm.class_of(&value).clone());
@@ -32,7 +32,6 @@ pub fn register(vm: &mut Vm) {
         _ => value.native::<m2k_runtime::Dictionary>().is_some_and(|dictionary| !dictionary.protected.get()),
     });
     vm.define_synonym("mutable", "isMutable");
-    vm.function("collectGarbage", collect_cycles);
     vm.install("SPACE", "SelfInitializingType Thing", |vm: &mut Vm, class: Value, source: Value| {
         vm.construct(&class, None, Some(&source))
     });

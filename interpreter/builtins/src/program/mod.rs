@@ -5,6 +5,7 @@ mod clock;
 mod console;
 mod errors;
 mod evaluation;
+mod finalizers;
 mod functions;
 mod indexed_variables;
 mod loading;
@@ -12,6 +13,7 @@ mod output;
 mod packages;
 mod reflection;
 mod symbols;
+mod syntax;
 mod top_level;
 
 pub use console::{Console, capture_output, flush_console, write_error, write_output};
@@ -39,4 +41,6 @@ pub fn register(vm: &mut m2k_runtime::Vm) {
     indexed_variables::register(vm);
     packages::register(vm);
     reflection::register(vm);
+    syntax::register(vm);
+    finalizers::register(vm);
 }

@@ -72,6 +72,13 @@ fn references(value: &Value) -> Option<(usize, usize)> {
     }
 }
 
+impl Value {
+    /// How many values share this list, table, function or object.
+    pub fn reference_count(&self) -> Option<usize> {
+        references(self).map(|(_, count)| count)
+    }
+}
+
 /// What is being changed right now is skipped, which keeps its contents alive.
 fn trace(value: &Value, visit: &mut dyn FnMut(&Value)) {
     let mut visit_table = |table: &Table| visit(&Value::Table(table.clone()));
