@@ -1,0 +1,213 @@
+//! Answers shell requests, one at a time, on the interpreter's thread.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::Receiver;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use jupyter_protocol::{
+    CommInfoReply, CompleteReply, CompleteRequest, ErrorOutput, ExecuteInput, ExecuteReply, ExecuteRequest,
+    ExpressionResult, InspectReply, IsCompleteRequest, JupyterMessageContent, Payload, ReplyError, ReplyStatus,
+};
+use m2k_interpreter::{Options, Session, Stop};
+use serde_json::json;
+
+use super::history::History;
+use super::host::{Cell, NotebookHost};
+use super::outbox::Outbox;
+use super::replies;
+use super::wire::Request;
+use crate::completion::trailing_name;
+use crate::interpreter_thread;
+
+/// A cell can fail before the rest of a "run all" has arrived. So its reply is held back until no request has come
+/// for this long, and no cell sent in answer to the reply is aborted.
+const ABORT_QUIET_TIME: Duration = Duration::from_millis(30);
+const ABORT_TIME_LIMIT: Duration = Duration::from_secs(1);
+
+pub enum Job {
+    Request(Arc<Request>),
+    Finish,
+}
+
+/// What outlives a `restart`.
+pub struct Shell {
+    outbox: Arc<Outbox>,
+    jobs: Receiver<Job>,
+    /// Jobs that were waiting when a cell failed.
+    aborted: VecDeque<Job>,
+    answers: Arc<Mutex<Receiver<Request>>>,
+    interrupt: Arc<AtomicBool>,
+    history: History,
+}
+
+struct Interpreter {
+    session: Session,
+    cell: Rc<RefCell<Option<Cell>>>,
+    /// Set by `exit` and `restart`.
+    stop: Option<Stop>,
+}
+
+impl Shell {
+    pub fn new(
+        outbox: Arc<Outbox>,
+        jobs: Receiver<Job>,
+        answers: Receiver<Request>,
+        interrupt: Arc<AtomicBool>,
+    ) -> Self {
+        let answers = Arc::new(Mutex::new(answers));
+        Self { outbox, jobs, aborted: VecDeque::new(), answers, interrupt, history: History::default() }
+    }
+
+    pub fn run(&mut self, options: &Options) -> Result<()> {
+        loop {
+            match interpreter_thread::run(|| self.run_session(options.clone()))? {
+                Stop::Restart => {}
+                Stop::Exit(_) => return Ok(()),
+                Stop::Error(failure) => bail!("the session did not start: {}", failure.message),
+            }
+        }
+    }
+
+    fn run_session(&mut self, options: Options) -> Stop {
+        let cell = Rc::default();
+        let host = NotebookHost {
+            cell: Rc::clone(&cell),
+            outbox: Arc::clone(&self.outbox),
+            answers: Arc::clone(&self.answers),
+            interrupt: Arc::clone(&self.interrupt),
+        };
+        let mut interpreter = match Session::new(options, Box::new(host), Arc::clone(&self.interrupt)) {
+            Ok(session) => Interpreter { session, cell, stop: None },
+            Err(stop) => return stop,
+        };
+        while interpreter.stop.is_none() {
+            // An interrupt that came between requests, or for the previous one, is not meant for the next.
+            let is_aborted = !self.aborted.is_empty();
+            let job = self.aborted.pop_front().or_else(|| self.jobs.recv().ok());
+            self.interrupt.store(false, Ordering::Relaxed);
+            let Some(Job::Request(request)) = job else { break };
+            Arc::clone(&self.outbox).answer_with(&request, || {
+                // Comms need no reply, and this kernel has no targets for them.
+                request.kind.ends_with("_request").then(|| {
+                    let reply = self.reply(&mut interpreter, &request, is_aborted);
+                    reply.unwrap_or_else(|reason| {
+                        replies::refusal(&request, &format!("the request is malformed: {reason}"), self.history.count())
+                    })
+                })
+            });
+        }
+        interpreter.session.finish();
+        interpreter.stop.unwrap_or(Stop::Exit(0))
+    }
+
+    fn reply(
+        &mut self,
+        interpreter: &mut Interpreter,
+        request: &Arc<Request>,
+        is_aborted: bool,
+    ) -> Result<JupyterMessageContent, String> {
+        Ok(match request.kind.as_str() {
+            "execute_request" if is_aborted => replies::executed(ReplyStatus::Aborted, self.history.count()).into(),
+            "execute_request" => {
+                let content = request.content(json!({"silent": false, "store_history": true}))?;
+                self.execute(interpreter, request, content).into()
+            }
+            "kernel_info_request" => replies::kernel_info().into(),
+            "complete_request" => complete(&mut interpreter.session, &request.content(json!({}))?).into(),
+            "is_complete_request" => {
+                replies::is_complete(&request.content::<IsCompleteRequest>(json!({}))?.code).into()
+            }
+            "history_request" => {
+                let defaults = json!({"output": false, "raw": true, "start": 0, "stop": i32::MAX, "n": i32::MAX,
+                                      "pattern": "*", "unique": false});
+                self.history.reply(&request.content(defaults)?).into()
+            }
+            "inspect_request" => InspectReply::default().into(),
+            "comm_info_request" => CommInfoReply::default().into(),
+            _ => replies::unsupported(request),
+        })
+    }
+
+    fn execute(
+        &mut self,
+        interpreter: &mut Interpreter,
+        request: &Arc<Request>,
+        content: ExecuteRequest,
+    ) -> ExecuteReply {
+        let ExecuteRequest { code, silent, store_history, user_expressions, allow_stdin, stop_on_error } = content;
+        let is_recorded = store_history && !silent;
+        let mut number = self.history.count();
+        if is_recorded {
+            number.increment();
+        }
+        if !silent {
+            self.outbox.publish(request, ExecuteInput { code: code.clone(), execution_count: number });
+        }
+        interpreter.cell.replace(Some(Cell {
+            request: Arc::clone(request),
+            number,
+            silent,
+            allow_stdin,
+            result: None,
+        }));
+        let outcome = interpreter.session.execute_cell(&code);
+        let result = interpreter.cell.take().and_then(|cell| cell.result);
+
+        let mut reply = replies::executed(ReplyStatus::Ok, number);
+        match outcome {
+            Ok(()) => {
+                let names = user_expressions.into_iter().flatten().map(|(name, _)| name);
+                reply.user_expressions = Some(names.map(|name| (name, unevaluated_expression())).collect());
+            }
+            Err(Stop::Error(failure)) => {
+                let error = replies::error(failure, &code);
+                if !silent {
+                    let ReplyError { ename, evalue, traceback } = error.clone();
+                    self.outbox.publish(request, ErrorOutput { ename, evalue, traceback });
+                    if stop_on_error {
+                        self.abort_waiting_cells();
+                    }
+                }
+                (reply.status, reply.error) = (ReplyStatus::Error, Some(Box::new(error)));
+            }
+            Err(stop) => {
+                if matches!(stop, Stop::Exit(_)) {
+                    reply.payload.push(Payload::AskExit { keepkernel: false });
+                }
+                interpreter.stop = Some(stop);
+            }
+        }
+        if is_recorded {
+            self.history.record(code, result);
+        }
+        reply
+    }
+
+    fn abort_waiting_cells(&mut self) {
+        let start = Instant::now();
+        while start.elapsed() < ABORT_TIME_LIMIT
+            && let Ok(job) = self.jobs.recv_timeout(ABORT_QUIET_TIME)
+        {
+            self.aborted.push_back(job);
+        }
+    }
+}
+
+fn unevaluated_expression() -> ExpressionResult {
+    let evalue = "user_expressions are not implemented".into();
+    ExpressionResult::Error { ename: "Error".into(), evalue, traceback: Vec::new() }
+}
+
+/// The protocol counts positions in code points.
+fn complete(session: &mut Session, request: &CompleteRequest) -> CompleteReply {
+    let before: String = request.code.chars().take(request.cursor_pos).collect();
+    let name = trailing_name(&before);
+    let cursor_end = before.chars().count();
+    let matches = if name.is_empty() { Vec::new() } else { session.complete(name) };
+    CompleteReply { matches, cursor_start: cursor_end - name.chars().count(), cursor_end, ..CompleteReply::default() }
+}

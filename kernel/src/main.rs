@@ -1,0 +1,45 @@
+//! The program `m2k`: a Jupyter kernel, its installer, and Macaulay2's command line.
+
+mod arguments;
+mod completion;
+mod install;
+mod interpreter_thread;
+mod jupyter;
+mod line_editor;
+mod terminal;
+
+use std::process::ExitCode;
+
+use arguments::Command;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// The release of Macaulay2 whose language m2k speaks.
+const LANGUAGE_VERSION: &str = "1.26.06";
+
+fn banner() -> String {
+    format!("m2k {VERSION}, for the language of Macaulay2 {LANGUAGE_VERSION}")
+}
+
+fn run() -> anyhow::Result<i32> {
+    match arguments::parse(std::env::args_os().collect())? {
+        Command::Print(text) => println!("{text}"),
+        Command::Install(request) => println!("Installed the kernel in {}", install::install(&request)?.display()),
+        Command::Kernel { connection_file, options } => jupyter::serve(&connection_file, options)?,
+        Command::Terminal(run) => return terminal::run(&run),
+    }
+    Ok(0)
+}
+
+fn main() -> ExitCode {
+    match run() {
+        // Like exit(3), this keeps the status modulo 256.
+        Ok(status) => ExitCode::from(status as u8),
+        Err(error) => {
+            eprintln!("m2k: error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,84 @@
+"""Flags, scripts and the session in a terminal."""
+
+import os
+
+import pexpect
+import pytest
+from driver import TIMEOUT
+
+QUIET = ["-q", "--silent", "--no-debug"]
+
+
+def test_code_and_files_run_in_order_after_all_flags(m2k, tmp_path):
+    (tmp_path / "two.m2").write_text("print 2")
+    steps = ["-e", "print printWidth", "two.m2", "-e", "print 3; exit 4", "-E", "print 0"]
+    run = m2k(*QUIET, *steps, "--print-width", 50)
+    assert (run.stdout.split(), run.returncode) == (["0", "50", "2", "3"], 4)
+
+
+def test_a_script_gets_its_arguments_and_reads_no_statements(m2k, tmp_path):
+    (tmp_path / "s.m2").write_text("#!/usr/bin/env -S m2k --script\nprint scriptCommandLine")
+    run = m2k("--script", "s.m2", "a", "--stop", stdin="print 99")
+    assert (run.stdout, run.returncode) == ("{s.m2, a, --stop}\n", 0)
+
+
+def test_a_failing_script_stops_with_status_1(m2k, tmp_path):
+    (tmp_path / "s.m2").write_text('print 1\nerror "broken"\nprint 2')
+    run = m2k("--script", "s.m2")
+    assert (run.stdout, run.returncode) == ("1\n", 1) and "error: broken" in run.stderr
+
+
+@pytest.mark.parametrize("flags, status", [([], 0), (["--stop"], 1)])
+def test_only_stop_makes_an_error_end_the_session(m2k, flags, status):
+    run = m2k(*QUIET, *flags, stdin='error "x"\n6*7')
+    assert (run.returncode, "o2 = 42" in run.stdout) == (status, status == 0)
+
+
+def test_restart_goes_on_with_the_rest_of_the_input(m2k):
+    assert "o1 = Symbol" in m2k(*QUIET, stdin="a = 1;\nrestart\nclass a\n").stdout
+
+
+@pytest.mark.parametrize(
+    "arguments, complaint",
+    [
+        (["--frobnicate"], "invalid option"),
+        (["-e"], "missing argument"),
+        (["--print-width", "wide"], "number of columns"),
+        (["--webapp"], "not implemented"),
+        (["-q", "--script", "s.m2"], "first argument"),
+        ([*QUIET, "absent.m2"], "absent.m2"),
+    ],
+)
+def test_bad_arguments(m2k, arguments, complaint):
+    run = m2k(*arguments)
+    assert run.returncode == 1 and complaint in run.stderr
+
+
+def terminal(program, home, *flags):
+    environment = os.environ | {"HOME": str(home), "TERM": "xterm"}
+    session = pexpect.spawn(program, [*QUIET, *flags], env=environment, timeout=TIMEOUT, encoding="utf-8")
+    session.expect_exact("i1 : ")
+    return session
+
+
+def enter(session, keys, *expected):
+    session.send(keys)
+    for text in expected:
+        session.expect_exact(text)
+
+
+def test_completion_and_history_across_sessions(program, tmp_path):
+    with terminal(program, tmp_path) as session:
+        enter(session, "2 * recursionLi\t\r", "o1 = 600", "i2 : ")
+        enter(session, "\x04", pexpect.EOF)
+    with terminal(program, tmp_path) as session:
+        enter(session, "\x1b[A+1\r", "o1 = 601")
+
+
+@pytest.mark.parametrize("flags", [[], ["--no-readline"]])
+def test_ctrl_c_keeps_the_session(program, tmp_path, flags):
+    with terminal(program, tmp_path, *flags) as session:
+        enter(session, "a = 8; print(111 * 3); while true do null\r", "333")
+        enter(session, "\x03", "interrupted", " : ")
+        enter(session, "(1 +\x03", " : ")
+        enter(session, "a * a\r", "= 64")

@@ -1,0 +1,126 @@
+"""The messaging protocol, with well-behaved clients and with others."""
+
+import json
+import subprocess
+import sys
+
+import jupyter_kernel_test
+import pytest
+import zmq
+from driver import TIMEOUT
+from jupyter_client.connect import write_connection_file
+
+
+class TestJupytersOwnSuite(jupyter_kernel_test.KernelTests):
+    kernel_name = "m2"
+    language_name = "Macaulay2"
+    file_extension = ".m2"
+    code_hello_world = 'print "hello, world"'
+    code_stderr = 'stderr << "careful" << endl;'
+    completion_samples = [{"text": "1 + recursionLi", "matches": {"recursionLimit"}}]
+    complete_code_samples = ["1", "f = x -> x + 1", "-- a comment"]
+    incomplete_code_samples = ["f(1,", "1 +", '"open']
+    invalid_code_samples = ["1)", "(1]"]
+    code_generate_error = 'error "on purpose"'
+    code_execute_result = [{"code": "6*7"}, {"code": "2^10"}]
+    code_display_data = [{"code": "1\n2", "mime": "text/plain"}]
+    code_history_pattern = "6?7*"
+    supported_history_operations = ("tail", "range", "search")
+
+
+def test_ipc_transport_survives_a_killed_kernel(start_kernel, tmp_path):
+    kernel = start_kernel(transport="ipc", ip=str(tmp_path / "s"))
+    assert kernel.run("2+3").value == "5"
+    kernel.manager.provisioner.process.kill()
+    kernel.exit_status()
+    kernel.manager.restart_kernel(now=True)
+    kernel.client.wait_for_ready(timeout=TIMEOUT)
+    assert kernel.run("2+4").value == "6"
+
+
+def test_heartbeat_and_control_answer_while_a_cell_runs(kernel):
+    kernel.begin("while true do null")
+    with kernel.manager.connect_hb() as heartbeat:
+        heartbeat.send(b"ping")
+        assert heartbeat.poll(TIMEOUT * 1000) and heartbeat.recv() == b"ping"
+    kernel.send("kernel_info_request", {}, "control")
+    assert kernel.client.get_control_msg(timeout=TIMEOUT)["content"]["implementation"] == "m2k"
+
+
+@pytest.mark.parametrize("busy", [False, True])
+def test_shutdown(kernel, busy):
+    if busy:
+        kernel.begin("while true do null")
+    kernel.client.shutdown(restart=True)
+    assert kernel.client.get_control_msg(timeout=TIMEOUT)["content"] == {"status": "ok", "restart": True}
+    assert kernel.exit_status() == 0
+
+
+def test_omitted_fields_have_defaults(kernel):
+    assert kernel.response(kernel.send("execute_request", {"code": "3*5"})).value == "15"
+    assert kernel.response(kernel.client.history()).reply["history"] == [[1, 1, "3*5"]]
+    assert kernel.response(kernel.client.comm_info()).reply == {"status": "ok", "comms": {}}
+
+
+@pytest.mark.parametrize(
+    "kind, content",
+    [("execute_request", {"code": 7}), ("execute_request", b'{"code": "\\ud800"}'), ("novel_request", {})],
+)
+def test_a_bad_request_gets_an_error_reply(kernel, kind, content):
+    assert kernel.response(kernel.send(kind, content)).status == "error"
+    assert kernel.run("1+1").value == "2"
+
+
+def test_unsigned_truncated_and_replayed_messages_are_ignored(kernel):
+    kernel.run("n = 0")
+    session, socket = kernel.client.session, kernel.client.shell_channel.socket
+    frames = session.serialize(session.msg("execute_request", {"code": "n = n + 1"}))
+    altered = [*frames[:-1], b'{"code": "n = n + 100"}']
+    for message in (frames, frames, altered, [frames[0], b"", *frames[2:]], frames[:3], [b"noise"]):
+        socket.send_multipart(message)
+    assert kernel.run("n").value == "1"
+
+
+def test_parent_header_is_echoed_whole(kernel):
+    message = kernel.client.session.msg("kernel_info_request", {})
+    message["header"]["cell"] = "seventh"
+    kernel.client.shell_channel.send(message)
+    assert next(kernel.published(message["msg_id"]))["parent_header"]["cell"] == "seventh"
+
+
+def test_a_client_that_leaves_or_stalls_disturbs_no_other(kernel):
+    with kernel.manager.connect_iopub(), kernel.manager.connect_shell() as leaver:
+        kernel.client.session.send(leaver, "execute_request", {"code": "for i to 10^5 do i"})
+        leaver.close(linger=1000)
+        assert len(kernel.run('for i from 1 to 20000 do print concatenate(999:"x")').printed) == 20_000_000
+
+
+def test_completion_counts_code_points(kernel):
+    kernel.run("wombatCount = 1")
+    reply = kernel.response(kernel.client.complete('("𝔸", wombat, 1)', 12)).reply
+    assert (reply["matches"], reply["cursor_start"], reply["cursor_end"]) == (["wombatCount"], 6, 12)
+
+
+def test_the_kernel_ends_with_its_parent(program, tmp_path):
+    file, _ = write_connection_file(str(tmp_path / "connection.json"), ip="127.0.0.1", key=b"secret")
+    parent = f"""
+import os, jupyter_client
+jupyter_client.launch_kernel([{program!r}, "kernel", "-f", {file!r}])
+client = jupyter_client.BlockingKernelClient(connection_file={file!r})
+client.load_connection_file()
+client.start_channels(hb=False)
+print(client.kernel_info(reply=True, timeout={TIMEOUT})["content"]["status"], flush=True)
+os._exit(0)
+"""
+    # The kernel inherits the pipe, so the output ends only when the kernel has.
+    assert subprocess.check_output([sys.executable, "-c", parent], timeout=TIMEOUT) == b"ok\n"
+
+
+def test_a_kernel_that_cannot_start_says_why(m2k, tmp_path):
+    assert "cannot read the connection file" in m2k("kernel", "-f", "absent.json").stderr
+    file, connection = write_connection_file(str(tmp_path / "connection.json"), ip="127.0.0.1", key=b"secret")
+    with zmq.Context.instance().socket(zmq.PUB) as occupant:
+        occupant.bind(f"tcp://127.0.0.1:{connection['iopub_port']}")
+        assert "cannot listen on tcp://127.0.0.1" in m2k("kernel", "-f", file).stderr
+    (tmp_path / "md5.json").write_text(json.dumps(connection | {"signature_scheme": "hmac-md5"}))
+    assert "hmac-md5 is not supported" in m2k("kernel", "-f", "md5.json").stderr
