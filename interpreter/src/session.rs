@@ -92,6 +92,7 @@ impl Session {
         self.cell_count += 1;
         let source = Source::new(format!("cell {}", self.cell_count), code.to_owned());
         let result = self.vm.catch_panics(|vm| builtins::run_cell(vm, source.clone()));
+        self.vm.pending_alarm = None;
         let result = builtins::flush_console(&mut self.vm).and(result);
         result.map_err(|error| self.stop(error, Some(&source), builtins::as_failure))
     }
@@ -129,6 +130,7 @@ impl Session {
     /// Runs the functions given to `addEndFunction`. Their errors are printed, and there is nothing left to stop.
     pub fn finish(mut self) {
         let _ = self.reporting(|vm| vm.call_named("runEndFunctions", &[]).map(drop));
+        let _ = self.reporting(m2k_system::finish);
     }
 
     fn reporting(&mut self, run: impl FnOnce(&mut Vm) -> Outcome<()>) -> Result<(), Stop> {
@@ -168,6 +170,9 @@ fn start(vm: &mut Vm, options: &Options) -> Outcome<()> {
     vm.define_variable("scriptCommandLine", options.script_command_line.clone());
     crate::library::load(vm, options.library_dir.as_deref())?;
     builtins::finish_core(vm)?;
+    if options.randomize {
+        m2k_numbers::randomize(vm);
+    }
     let settings: [(&str, Value); 4] = [
         ("printWidth", options.print_width.unwrap_or(0).into()),
         ("stopIfError", options.stop_on_error.into()),

@@ -1,8 +1,10 @@
 //! Every call into FLINT, behind safe functions. FLINT aborts on bad input, so each function checks its own.
 
+pub mod ball;
 mod detached;
 mod integer;
 pub mod matrix;
 pub mod multivariate;
+pub mod primes;
 
 pub use detached::interruptibly;

@@ -61,6 +61,7 @@ pub fn interact(vm: &mut Vm, echo: bool) -> Result<()> {
 }
 
 fn host_line(vm: &mut Vm, prompt: &str) -> Option<String> {
+    vm.pending_alarm = None;
     let path = vm.dictionary_path().unwrap_or_default();
     let line = vm.host.read_line(prompt, &|prefix| super::completions(&path, prefix));
     let line = line.map(|line| String::from_utf8_lossy(&line).into_owned());

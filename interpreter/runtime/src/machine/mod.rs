@@ -42,6 +42,8 @@ pub struct Vm {
     pub interrupt: Arc<AtomicBool>,
     /// Set before `interrupt` by an alarm, whose error `try` may catch.
     pub alarm: Arc<AtomicBool>,
+    /// When the alarm is due. Dropping the sender cancels it.
+    pub pending_alarm: Option<(std::time::Instant, std::sync::mpsc::Sender<()>)>,
     pub debugger: Option<Debugger>,
     pub(crate) state: FxHashMap<TypeId, Rc<dyn Any>>,
     pub(crate) known: Known,
@@ -102,6 +104,7 @@ impl Vm {
             thread_locals: Vec::new(),
             interrupt,
             alarm: Arc::default(),
+            pending_alarm: None,
             debugger: None,
             state: FxHashMap::default(),
             known,

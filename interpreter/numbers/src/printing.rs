@@ -1,0 +1,68 @@
+//! The text of numbers, under the control of `printingPrecision` and its kin.
+
+use crate::operand::{operand, to_number};
+use m2k_numeric::{Format, Number, exact_text};
+use m2k_runtime::{Arguments, Result, Value, Vm, bail};
+use rug::Float;
+
+/// In the order of the arguments of `format`.
+const SETTINGS: [&str; 5] =
+    ["printingPrecision", "printingAccuracy", "printingLeadLimit", "printingTrailLimit", "printingSeparator"];
+
+pub fn register(vm: &mut Vm) {
+    for (name, value) in SETTINGS.into_iter().zip([6.into(), (-1).into(), 5.into(), 5.into(), Value::from("e")]) {
+        vm.define_variable(name, value);
+    }
+    for name in ["toString", "net"] {
+        vm.install(name, "InexactNumber", |vm: &mut Vm, x: Value| Ok(number_format(vm)?.number(&operand(vm, &x)?)));
+    }
+    vm.install("toString", "QQ", |q: std::rc::Rc<rug::Rational>| q.to_string());
+    vm.install("toExternalString", "QQ|InexactNumber", |vm: &mut Vm, x: Value| operand(vm, &x).map(|x| external(&x)));
+    vm.install("format", "RR|CC|Sequence", |vm: &mut Vm, Arguments(arguments): Arguments| {
+        let Some((x, settings)) = arguments.split_last().and_then(|(x, settings)| Some((to_number(x)?, settings)))
+        else {
+            bail!("expected a string, or a number after up to five printing parameters");
+        };
+        Ok(format_with(vm, settings)?.number(&x))
+    });
+}
+
+/// How numbers inside other values are printed at present.
+pub fn number_format(vm: &Vm) -> Result<Format> {
+    format_with(vm, &[])
+}
+
+/// `given` overrides the first few settings.
+fn format_with(vm: &Vm, given: &[Value]) -> Result<Format> {
+    if given.len() > SETTINGS.len() {
+        bail!("expected at most five printing parameters");
+    }
+    let integer = |index: usize| given.get(index).map_or_else(|| vm.setting::<i32>(SETTINGS[index]), Value::to);
+    Ok(Format {
+        digits: usize::try_from(integer(0)?).ok().filter(|&digits| digits > 0),
+        accuracy: Some(integer(1)?.into()).filter(|&accuracy| accuracy != -1),
+        leading_zeros: integer(2)?.into(),
+        trailing_zeros: integer(3)?.into(),
+        separator: given.get(4).map_or_else(|| vm.setting(SETTINGS[4]), Value::to)?,
+    })
+}
+
+/// Input that gives the number back.
+fn external(x: &Number) -> String {
+    let real = |x: &Float| match x.prec() {
+        _ if x.is_finite() => exact_text(x),
+        bits if x.is_nan() => format!("numeric({bits}, indeterminate)"),
+        bits => format!("numeric({bits}, {}infinity)", if x.is_sign_negative() { "-" } else { "" }),
+    };
+    let complex = |a, b| format!("toCC({},{})", real(a), real(b));
+    match x {
+        Number::Integer(n) => n.to_string(),
+        Number::Rational(q) => format!("{}/{}", q.numer(), q.denom()),
+        Number::Real(x) => real(x),
+        Number::Complex(z) => complex(z.real(), z.imag()),
+        Number::Interval(x) => format!("interval({},{})", real(&x.low), real(&x.high)),
+        Number::ComplexInterval(z) => {
+            format!("interval({},{})", complex(&z.real.low, &z.imaginary.low), complex(&z.real.high, &z.imaginary.high))
+        }
+    }
+}
