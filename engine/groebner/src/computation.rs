@@ -228,7 +228,11 @@ impl Computation {
         if let Some(known) = &self.results.minimal_generators {
             return Ok(known.clone());
         }
-        let columns = self.extract(Part::MinimalGenerators)?.into_iter().map(|element| element.0).collect();
+        let (elements, ring) = (self.extract(Part::MinimalGenerators)?, &self.problem.ring);
+        // A homogenized run may have left terms that the relations of the ring reduce.
+        let reduce = |element: (Vector, Vector)| element.0.try_map(|entry| ring.reduce(entry.clone()));
+        let mut columns: Vec<Vector> = elements.into_iter().map(reduce).collect::<Result<_>>()?;
+        columns.retain(|column| !column.is_zero());
         let matrix = self.sorted_matrix(&self.problem.target, columns);
         Ok(self.results.minimal_generators.insert(matrix).clone())
     }
@@ -296,7 +300,7 @@ fn stacked(top: &Matrix, bottom: &Matrix) -> Vec<Vector> {
 
 fn lead_columns(problem: &Problem, pairs: &Pairs) -> Result<Vec<Vector>> {
     let column = |element: u32| {
-        let monomial = problem.ring.monoid().encode(pairs.leads.exponents(element))?;
+        let monomial = problem.ring.monoid().encode(&pairs.leads.exponents(element)[..problem.ring.variables()])?;
         Ok(Vector::single(pairs.leads.component(element), Poly::term(Scalar::ONE, &monomial)))
     };
     pairs.select(Part::Basis).into_iter().map(column).collect()

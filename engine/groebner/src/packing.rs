@@ -191,7 +191,7 @@ impl Packing {
     }
 
     pub fn pack_exponents(&self, component: usize, exponents: &[i32]) -> Result<Words> {
-        self.pack(component, &self.ring.monoid().encode(exponents)?)
+        self.pack(component, &self.ring.monoid().encode(&exponents[..self.ring.variables()])?)
     }
 
     #[inline]

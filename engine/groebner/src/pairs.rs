@@ -81,6 +81,8 @@ struct Element {
 
 pub struct Pairs {
     problem: Arc<Problem>,
+    /// Whether lead terms have one more exponent, that of a homogenizing variable.
+    pub homogenized: bool,
     pub leads: Leads,
     elements: Vec<Element>,
     queue: BTreeMap<Round, Vec<Task>>,
@@ -112,9 +114,9 @@ fn coefficient_divides(a: &Option<Integer>, b: &Option<Integer>) -> bool {
 }
 
 impl Pairs {
-    pub fn new(problem: Arc<Problem>) -> Self {
-        let leads = Leads::new(problem.ring.variables(), problem.components());
-        Self { problem, leads, elements: Vec::new(), queue: BTreeMap::new(), last_degree: i64::MIN }
+    pub fn new(problem: Arc<Problem>, homogenized: bool) -> Self {
+        let leads = Leads::new(problem.ring.variables() + usize::from(homogenized), problem.components());
+        Self { problem, homogenized, leads, elements: Vec::new(), queue: BTreeMap::new(), last_degree: i64::MIN }
     }
 
     pub fn queue_generators(&mut self) {
@@ -284,9 +286,21 @@ impl Pairs {
         let coefficient = coefficients.map(|(old, new)| Integer::from(old.lcm_ref(new)) / new);
         // Buchberger's product criterion needs a factor that is a scalar.
         let is_scalar = old.origin == Origin::Ring || (problem.target.rank() == 1 && !problem.keeps_syzygies);
-        let is_coprime = *cofactor == *exponents && coefficient == old.coefficient;
+        let affine = ..problem.ring.variables();
+        let is_coprime = cofactor[affine] == exponents[affine] && coefficient == old.coefficient;
         let is_trivial = is_coprime && is_scalar && problem.ring.is_commutative() && !problem.is_local();
         Candidate { partner, degree, cofactor, mask, coefficient, is_trivial }
+    }
+
+    /// Whether another lead term divides this one once the homogenizing variable is gone.
+    fn is_superseded(&self, element: u32) -> bool {
+        let mut exponents = Exponents::from_slice(self.leads.exponents(element));
+        let Some(last) = exponents.last_mut().filter(|_| self.homogenized) else { return false };
+        *last = i32::MAX;
+        self.leads.divisors(self.leads.component(element), &exponents, 0).any(|other| {
+            let Element { is_needed, origin, .. } = self.elements[other as usize];
+            other != element && (is_needed || origin == Origin::Ring)
+        })
     }
 
     /// The elements that make up a part of the result, oldest first.
@@ -300,7 +314,7 @@ impl Pairs {
             let is_chosen = match element.origin {
                 Origin::Ring => false,
                 Origin::Given => true,
-                Origin::Found(_) if part == Part::Basis => element.is_needed,
+                Origin::Found(_) if part == Part::Basis => element.is_needed && !self.is_superseded(index),
                 Origin::Found(_) if is_lattice && self.problem.counted == self.problem.generators.len() => {
                     element.is_needed
                 }

@@ -102,8 +102,11 @@ impl Problem {
         component >= self.target.rank()
     }
 
+    /// The degree of a term, whose exponents may end with that of a homogenizing variable.
     pub fn degree(&self, component: usize, exponents: &[i32]) -> i64 {
-        self.shifts[component] + exponents.iter().zip(&self.weights).map(|(&e, w)| i64::from(e) * w).sum::<i64>()
+        let (own, homogenizing) = exponents.split_at(self.weights.len());
+        let weighted = own.iter().zip(&self.weights).map(|(&e, w)| i64::from(e) * w);
+        self.shifts[component] + weighted.sum::<i64>() + homogenizing.first().map_or(0, |&e| i64::from(e))
     }
 
     fn term_degrees<'a>(&'a self, vector: &'a Vector) -> impl Iterator<Item = i64> + 'a {

@@ -49,7 +49,7 @@ impl Buchberger {
         }
         let mut buchberger = Self {
             packing: Packing::new(&problem),
-            pairs: Pairs::new(problem.clone()),
+            pairs: Pairs::new(problem.clone(), false),
             problem: problem.clone(),
             elements: Vec::new(),
             sorted: None,

@@ -10,7 +10,7 @@ use crate::packing::{Packed, Repack, Words};
 use crate::pairs::{Horizon, LeadTerm, Origin, Pairs, Round, Task};
 use crate::problem::{Part, Problem};
 use m2k_arith::{Error, Result, Scalar};
-use m2k_poly::Vector;
+use m2k_poly::{Exponents, Vector};
 use plan::Plan;
 use rayon::prelude::*;
 use std::collections::VecDeque;
@@ -57,10 +57,13 @@ impl Repack for F4 {
 impl F4 {
     /// Coefficients are integers. It is a division by zero if the prime divides a lead coefficient.
     pub fn new(problem: Arc<Problem>, settings: Settings) -> Result<Self> {
+        // In other orders tails outgrow their leads, and unrestrained reduction makes degrees soar. So reduce as
+        // if there were a homogenizing variable, and divide its powers out of every new element.
+        let homogenizes = !problem.homogeneous && !problem.order_refines_degree() && problem.tracked.rank() == 0;
         let mut f4 = Self {
             store: Store::new(crate::packing::Packing::new(&problem)),
-            pairs: Pairs::new(problem.clone()),
-            uses_sugar: !problem.order_refines_degree(),
+            pairs: Pairs::new(problem.clone(), homogenizes),
+            uses_sugar: !problem.order_refines_degree() && !homogenizes,
             problem: problem.clone(),
             settings,
             coefficients: Vec::new(),
@@ -99,11 +102,24 @@ impl F4 {
     }
 
     fn enlist(&mut self, polynomial: u32, sugar: Option<i64>, origin: Origin) -> Result<()> {
-        let (component, exponents) = self.store.packing.exponents(self.store.lead(polynomial))?;
+        let (component, mut exponents) = self.store.packing.exponents(self.store.lead(polynomial))?;
+        if self.pairs.homogenized {
+            let excess = self.top_degree(polynomial)? - self.problem.degree(component, &exponents);
+            exponents.push(excess.try_into().map_err(|_| Error::MonomialOverflow)?);
+        }
         let sugar = sugar.filter(|_| self.uses_sugar);
         self.pairs.insert(LeadTerm { component, exponents, coefficient: None }, sugar, origin);
         self.elements.push(polynomial);
         Ok(())
+    }
+
+    /// The greatest degree of a term.
+    fn top_degree(&self, polynomial: u32) -> Result<i64> {
+        let tail = self.store.tail(polynomial).zip(&self.coefficients[polynomial as usize]).filter(|term| *term.1 != 0);
+        tail.map(|term| term.0).chain([self.store.lead(polynomial)]).try_fold(i64::MIN, |top, monomial| {
+            let (component, exponents) = self.store.packing.exponents(monomial)?;
+            Ok(top.max(self.problem.degree(component, &exponents)))
+        })
     }
 
     /// Works up to the horizon. After an error it can go on from where it was.
@@ -163,13 +179,32 @@ impl F4 {
             builder.add_reducer(same_lcm[0].1, &same_lcm[0].0)?;
             same_lcm[1..].iter().try_for_each(|(lcm, polynomial)| builder.add_row(*polynomial, lcm))?;
         }
-        self.complete(builder)
+        self.complete(builder, Some(round.degree))
     }
 
-    fn complete(&self, builder: Builder) -> Result<(Plan, Columns)> {
+    /// Adds reducers. In a homogenized run they stay within `degree`.
+    fn complete(&self, builder: Builder, degree: Option<i64>) -> Result<(Plan, Columns)> {
         builder.finish(|component, exponents| {
-            self.pairs.reducers(component, exponents).next().map(|element| self.elements[element as usize])
+            let polynomial = |element: u32| self.elements[element as usize];
+            if !self.pairs.homogenized {
+                let reducers = self.pairs.reducers(component, exponents).map(polynomial);
+                return reducers.min_by_key(|&reducer| self.store.shapes[reducer as usize].length);
+            }
+            let extended = self.extended(component, exponents, degree);
+            let mut reducers = self.pairs.reducers(component, &extended);
+            let excess = |&element: &u32| self.pairs.leads.exponents(element).last();
+            if degree.is_some() { reducers.next() } else { reducers.min_by_key(excess) }.map(polynomial)
         })
+    }
+
+    /// Exponents as `pairs` wants them: with the power of the homogenizing variable that makes up `degree`.
+    fn extended(&self, component: usize, exponents: &[i32], degree: Option<i64>) -> Exponents {
+        let mut extended = Exponents::from_slice(exponents);
+        if self.pairs.homogenized {
+            let room = degree.map_or(i64::MAX, |degree| degree - self.problem.degree(component, exponents));
+            extended.push(room.clamp(0, i32::MAX.into()) as i32);
+        }
+        extended
     }
 
     /// Stores the new rows of the echelon form of a matrix.
@@ -236,7 +271,7 @@ impl F4 {
             let known = &mut irreducible[self.store.shapes[*polynomial as usize].support as usize];
             for monomial in self.store.tail(*polynomial).skip(*known) {
                 let (component, exponents) = self.store.packing.exponents(monomial)?;
-                if self.pairs.reducers(component, &exponents).next().is_some() {
+                if self.pairs.reducers(component, &self.extended(component, &exponents, None)).next().is_some() {
                     reducible.push(polynomial);
                     break;
                 }
@@ -249,7 +284,7 @@ impl F4 {
         let (plan, columns) = self.widening(|f4| {
             let mut builder = Builder::new(&f4.problem.ring, &f4.store);
             reducible.iter().try_for_each(|polynomial| builder.add_tail(**polynomial, f4.store.lead(**polynomial)))?;
-            f4.complete(builder)
+            f4.complete(builder, None)
         })?;
         let tails = self.remainders_of(&plan)?;
         let leads: Vec<u64> = reducible.iter().flat_map(|polynomial| self.store.lead(**polynomial)).copied().collect();
@@ -293,7 +328,7 @@ impl F4 {
                 polynomials
                     .iter()
                     .try_for_each(|&polynomial| builder.add_row(polynomial, f4.store.lead(polynomial)))?;
-                f4.complete(builder)
+                f4.complete(builder, None)
             })?;
             let mut rows = f4.remainders_of(&plan)?.into_iter();
             let export = |vector: &Vector| {
