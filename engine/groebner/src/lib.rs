@@ -5,21 +5,28 @@ mod buchberger;
 mod computation;
 mod f4;
 mod leads;
-mod linear;
+pub mod linear;
 mod modular;
 mod normalization;
 mod options;
 mod packing;
 mod pairs;
+mod primes;
 mod problem;
 mod table;
+mod transport;
 
 pub use computation::Computation;
 pub use linear::VectorPath;
 pub use options::{Algorithm, Limits, Options};
+pub use primes::Primes;
+pub use transport::{to_grevlex, transport, with_graded_order};
 
 use m2k_arith::{Error, Result};
-use m2k_poly::{FreeModule, Matrix};
+use m2k_poly::{FreeModule, Matrix, Vector};
+
+/// For fewer terms than this, no order is slow.
+const FEW_TERMS: usize = 40;
 
 /// The reduced Gröbner basis of the columns.
 pub fn basis(generators: &Matrix) -> Result<Matrix> {
@@ -28,7 +35,21 @@ pub fn basis(generators: &Matrix) -> Result<Matrix> {
 
 /// Generators of the kernel, cut to the first `rows` rows. They are minimal for homogeneous input over a field.
 pub fn syzygies(matrix: &Matrix, rows: Option<usize>) -> Result<Matrix> {
-    Computation::complete(matrix, Options { syzygies: true, syzygy_rows: rows, ..Options::default() })?.syzygies()
+    let options = Options { syzygies: true, syzygy_rows: rows, ..Options::default() };
+    let terms: usize = matrix.columns().iter().flat_map(Vector::entries).map(|(_, entry)| entry.len()).sum();
+    if terms < FEW_TERMS || !matrix.ring().domain().is_field() || !matrix.is_homogeneous() {
+        return Computation::complete(matrix, options)?.syzygies();
+    }
+    // The result depends on no order but that of the source, and then only through its choice of basis.
+    let (ring, source) = (matrix.ring(), matrix.source());
+    let graded =
+        matrix.clone().with_modules(with_graded_order(ring, matrix.target())?, with_graded_order(ring, source)?);
+    let kernel = Computation::complete(&graded, options)?.syzygies()?;
+    if graded.source() == source {
+        return Ok(kernel);
+    }
+    let target = source.select(&(0..kernel.row_count()).collect::<Vec<_>>());
+    minimal_generators(&kernel.clone().with_modules(target, kernel.source().clone()), None)
 }
 
 /// Generators of the image of `generators` modulo that of `relations`, as [`Computation::minimal_generators`].

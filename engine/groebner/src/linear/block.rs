@@ -4,10 +4,10 @@
 //! loaded and stored once for 64 multiplications. That is sound for the columns below the lowest lead among
 //! them; the few entries above it are applied as soon as their row's multiplier is known.
 
-use super::Field;
 use super::lanes::{Cell, Kernel, LANES, Lanes};
 use super::matrix::{Matrix, NONE, Row};
 use super::modulus::LaneModulus;
+use super::{Field, Outcome};
 use m2k_arith::Result;
 use std::ops::Range;
 
@@ -68,19 +68,21 @@ pub struct BlockReducer<'a> {
     matrix: &'a Matrix<'a>,
     reducers: Schedule,
     rows: Schedule,
-    /// The columns that have no reducer, ascending.
-    pub free_columns: Vec<u32>,
+    /// The columns to read at the end, ascending: those with a reducer for multipliers, and else the others.
+    pub outputs: Vec<u32>,
 }
 
 impl<'a> BlockReducer<'a> {
-    pub fn new(field: Field<'a>, matrix: &'a Matrix<'a>) -> Self {
+    pub fn new(field: Field<'a>, matrix: &'a Matrix<'a>, outcome: Outcome) -> Self {
         let mut leads = matrix.reducers.iter().rev().map(|row| row.lead).peekable();
-        let free_columns = (0..matrix.width as u32).filter(|column| leads.next_if_eq(column).is_none()).collect();
+        let outputs = (0..matrix.width as u32)
+            .filter(|column| leads.next_if_eq(column).is_some() == (outcome == Outcome::Multipliers))
+            .collect();
         let (reducers, rows) = (Schedule::new(&matrix.reducers), Schedule::new(&matrix.rows));
-        Self { field, matrix, reducers, rows, free_columns }
+        Self { field, matrix, reducers, rows, outputs }
     }
 
-    /// The remainders on the free columns, padded with zeros to `length`. `cells` is scratch space.
+    /// The values on the output columns, padded with zeros to `length`. `cells` is scratch space.
     pub fn reduce(&self, load: Load, length: usize, cells: &mut Vec<Cell>) -> Result<Vec<Vec<u32>>> {
         cells.clear();
         cells.resize(self.matrix.width, Cell::default());
@@ -112,7 +114,7 @@ impl<const RUN: usize> Kernel for Pass<'_, RUN> {
         };
         self.eliminate(&modulus)?;
         let mut remainders = vec![vec![0; self.length]; used];
-        for (position, &column) in self.reducer.free_columns.iter().enumerate() {
+        for (position, &column) in self.reducer.outputs.iter().enumerate() {
             let sums = V::load(&self.cells[column as usize]);
             if !sums.is_zero() {
                 for (remainder, value) in remainders.iter_mut().zip(modulus.reduce(sums).narrow()) {

@@ -41,7 +41,7 @@ impl Field<'_> {
 }
 
 /// A generator that the operating system has seeded.
-pub fn fresh_generator() -> fastrand::Rng {
+pub(crate) fn fresh_generator() -> fastrand::Rng {
     fastrand::Rng::with_seed(RandomState::new().hash_one(()))
 }
 
@@ -55,7 +55,7 @@ pub enum Certainty {
 /// The reduced echelon form of the rows modulo the reducers.
 pub fn echelon(field: Field, matrix: &Matrix, certainty: Certainty) -> Result<Echelon> {
     let pass = matrix.pass_cost();
-    let sparse = SparseReducer::new(field, matrix);
+    let sparse = SparseReducer::new(field, matrix, Outcome::Remainder);
     let sparse_cost = sparse.estimate_cost(sparse_row_limit(matrix, pass))?;
     // The rank decides which way is cheaper, and is unknown. So blocks get a part of the other way's cost.
     let budget = sparse_cost.map_or(usize::MAX, |cost| cost / 2);
@@ -69,17 +69,33 @@ pub fn echelon(field: Field, matrix: &Matrix, certainty: Certainty) -> Result<Ec
 
 /// What is left of each row modulo the reducers.
 pub fn remainders(field: Field, matrix: &Matrix) -> Result<Vec<SparseRow>> {
+    divide(field, matrix, Outcome::Remainder)
+}
+
+/// For each row, the multiples of the reducers that are added in reducing it, each at its reducer's lead. The
+/// columns of a row need not ascend here, provided that no two rows share a list.
+pub fn multipliers(field: Field, matrix: &Matrix) -> Result<Vec<SparseRow>> {
+    divide(field, matrix, Outcome::Multipliers)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Outcome {
+    Remainder,
+    Multipliers,
+}
+
+fn divide(field: Field, matrix: &Matrix, outcome: Outcome) -> Result<Vec<SparseRow>> {
     let pass = matrix.pass_cost();
-    let sparse = SparseReducer::new(field, matrix);
+    let sparse = SparseReducer::new(field, matrix, outcome);
     if let Some(cost) = sparse.estimate_cost(sparse_row_limit(matrix, pass))? {
         return sparse.remainders(&matrix.rows, &mut scratch(field.threads_for(cost)));
     }
-    let reducer = BlockReducer::new(field, matrix);
+    let reducer = BlockReducer::new(field, matrix, outcome);
     let loads: Vec<Load> = row_blocks(matrix).collect();
     let mut cells = scratch(field.threads_for(pass * loads.len()).min(loads.len()));
     let blocks = map_with_scratch(&loads, &mut cells, |load, cells| {
-        let block = reducer.reduce(load.clone(), reducer.free_columns.len(), cells)?;
-        Ok(block.iter().map(|row| SparseRow::from_dense(&reducer.free_columns, row)).collect::<Vec<_>>())
+        let block = reducer.reduce(load.clone(), reducer.outputs.len(), cells)?;
+        Ok(block.iter().map(|row| SparseRow::from_dense(&reducer.outputs, row)).collect::<Vec<_>>())
     })?;
     Ok(blocks.into_iter().flatten().collect())
 }
@@ -109,12 +125,12 @@ fn block_echelon(field: Field, matrix: &Matrix, certainty: Certainty, budget: us
     if pass * surplus.unwrap_or(matrix.rows.len()).div_ceil(LANES) > budget {
         return Ok(None);
     }
-    let reducer = BlockReducer::new(field, matrix);
-    let mut dense = DenseEchelon::new(field, reducer.free_columns.len());
+    let reducer = BlockReducer::new(field, matrix, Outcome::Remainder);
+    let mut dense = DenseEchelon::new(field, reducer.outputs.len());
     let mut cells = scratch(field.threads_for(2 * pass).min(matrix.rows.len().div_ceil(LANES)));
     let (mut random, mut blocks) = (fresh_generator(), row_blocks(matrix));
     let (mut independent, mut tried, mut spent) = (Vec::new(), 0, 0usize);
-    while dense.rows.len() < reducer.free_columns.len().min(matrix.rows.len()) {
+    while dense.rows.len() < reducer.outputs.len().min(matrix.rows.len()) {
         let rank = dense.rows.len();
         let loads: Vec<Load> = match surplus {
             Some(surplus) if tried >= rank + surplus => break,
@@ -140,7 +156,7 @@ fn block_echelon(field: Field, matrix: &Matrix, certainty: Certainty, budget: us
     if surplus.is_some() {
         independent.clear();
     }
-    let rows = dense.rows.into_iter().map(|row| SparseRow::from_dense(&reducer.free_columns, &row)).collect();
+    let rows = dense.rows.into_iter().map(|row| SparseRow::from_dense(&reducer.outputs, &row)).collect();
     Ok(Some(Echelon { rows, independent }))
 }
 
@@ -166,4 +182,20 @@ fn map_with_scratch<T: Sync, S: Send, U: Send>(
     let mut results: Vec<_> = shares.into_iter().flatten().collect();
     results.sort_unstable_by_key(|&(index, _)| index);
     Ok(results.into_iter().map(|(_, result)| result).collect())
+}
+
+/// The rank of nonzero rows with `width` columns.
+pub fn rank(field: Field, width: usize, mut rows: Vec<SparseRow>, certainty: Certainty) -> Result<usize> {
+    for row in &mut rows {
+        let unit = row.coefficients[row.coefficients.len() - 1];
+        field.modulus.divide_all(&mut row.coefficients, unit);
+    }
+    // The shortest row with each lead is a pivot as it stands.
+    rows.sort_by_key(|row| (std::cmp::Reverse(row.lead()), row.columns.len()));
+    let mut matrix = Matrix { width, reducers: Vec::new(), rows: Vec::new() };
+    for (row, list) in rows.iter().zip(0..) {
+        let is_pivot = matrix.reducers.last().map(|pivot| pivot.lead) != row.lead();
+        if is_pivot { &mut matrix.reducers } else { &mut matrix.rows }.push(Row { list, ..row.as_row() });
+    }
+    Ok(matrix.reducers.len() + echelon(field, &matrix, certainty)?.rows.len())
 }

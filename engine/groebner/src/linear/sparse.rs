@@ -1,7 +1,7 @@
 //! Reduces one row at a time, for matrices of which a row meets only a small part.
 
-use super::Field;
 use super::matrix::{Echelon, Matrix, NONE, Row, SparseRow};
+use super::{Field, Outcome};
 use m2k_arith::Result;
 
 /// Rows reduced side by side before their remainders join the pivots.
@@ -21,12 +21,14 @@ pub struct Accumulator {
 impl Accumulator {
     #[inline]
     fn add(&mut self, field: &Field, row: &Row, multiplier: u32) {
+        let mut lowest = u32::MAX;
         for (&column, &coefficient) in row.columns.iter().zip(row.coefficients) {
             let sum = &mut self.sums[column as usize];
             *sum = field.modulus.accumulate(*sum, multiplier, coefficient);
             self.touched[column as usize / 64] |= 1 << (column % 64);
+            lowest = lowest.min(column);
         }
-        self.lowest = self.lowest.min(row.columns.first().map_or(usize::MAX, |&column| column as usize / 64));
+        self.lowest = self.lowest.min(lowest as usize / 64);
         self.work += 3 * row.columns.len() + 30;
     }
 }
@@ -34,18 +36,19 @@ impl Accumulator {
 pub struct SparseReducer<'a> {
     field: Field<'a>,
     matrix: &'a Matrix<'a>,
+    outcome: Outcome,
     /// For each column, an index into the reducers followed by `found`.
     pivots: Vec<u32>,
     found: Vec<SparseRow>,
 }
 
 impl<'a> SparseReducer<'a> {
-    pub fn new(field: Field<'a>, matrix: &'a Matrix<'a>) -> Self {
+    pub fn new(field: Field<'a>, matrix: &'a Matrix<'a>, outcome: Outcome) -> Self {
         let mut pivots = vec![NONE; matrix.width];
         for (index, row) in matrix.reducers.iter().enumerate() {
             pivots[row.lead as usize] = index as u32;
         }
-        Self { field, matrix, pivots, found: Vec::new() }
+        Self { field, matrix, outcome, pivots, found: Vec::new() }
     }
 
     /// The cycles that reducing every row would take, judged from a few. It gives up, with `None`, as soon as
@@ -81,7 +84,7 @@ impl<'a> SparseReducer<'a> {
         if row.lead != NONE {
             accumulator.add(field, &Row { columns: &[row.lead], coefficients: &[1], ..*row }, 1);
         }
-        let top = if row.lead == NONE { row.columns.last().copied().unwrap_or(0) } else { row.lead };
+        let top = row.columns.iter().copied().fold(if row.lead == NONE { 0 } else { row.lead }, u32::max);
         let mut remainder = SparseRow::default();
         let mut end = top as usize / 64 + 1;
         while accumulator.lowest < end && accumulator.work <= limit {
@@ -96,10 +99,11 @@ impl<'a> SparseReducer<'a> {
             let column = 64 * word + bit as usize;
             let value = field.modulus.zp.reduce(std::mem::take(&mut accumulator.sums[column]));
             let pivot = self.pivots[column];
-            if value != 0 && pivot == NONE {
+            if value != 0 && (pivot == NONE) == (self.outcome == Outcome::Remainder) {
                 remainder.columns.push(column as u32);
-                remainder.coefficients.push(value);
-            } else if value != 0 {
+                remainder.coefficients.push(if pivot == NONE { value } else { field.modulus.zp.neg(value) });
+            }
+            if value != 0 && pivot != NONE {
                 field.interrupt.check()?;
                 let pivot = pivot as usize;
                 let reducer = reducers.get(pivot).copied();

@@ -4,22 +4,17 @@
 mod remainder;
 
 use crate::f4::{F4, Settings};
-use crate::linear::{Field, Modulus, VectorPath, fresh_generator};
+use crate::linear::{Field, Modulus, VectorPath};
 use crate::pairs::Horizon;
+use crate::primes::Primes;
 use crate::problem::{Part, Problem};
-use m2k_arith::{Error, Result, Scalar, Zp};
+use m2k_arith::{Error, Result, Scalar};
 use m2k_poly::Vector;
 use rayon::prelude::*;
 use remainder::{Fractions, Reconstructor};
 use rug::Integer;
-use std::collections::HashSet;
 use std::sync::Arc;
 
-/// Primes come from this range, the largest in which eight products can be added up at once.
-const PRIMES: std::ops::Range<u32> = 1 << 29..1 << 30;
-/// There are more than 2^24.6 primes in the range, and a number of B bits is divisible by at most B/29 of them.
-const PRIME_SECURITY_BITS: f64 = 29.4;
-const CERTAINTY_BITS: f64 = 61.0;
 /// Work that took less than this many seconds is repeated on one thread.
 const PARALLEL_SECONDS: f64 = 2e-4;
 
@@ -33,38 +28,10 @@ pub struct Modular {
     pub guide: F4,
 }
 
-/// Random primes, none of them twice.
-struct Primes {
-    random: fastrand::Rng,
-    used: HashSet<u32>,
-}
-
-impl Primes {
-    fn draw(&mut self) -> u32 {
-        loop {
-            let candidate = self.random.u32(PRIMES) | 1;
-            if is_prime(candidate) && self.used.insert(candidate) {
-                return candidate;
-            }
-        }
-    }
-}
-
-/// Miller and Rabin's test, with bases that decide every odd number from 63 to 2^32.
-fn is_prime(n: u32) -> bool {
-    let (ring, twos) = (Zp::new(n), (n - 1).trailing_zeros());
-    let passes = |base| {
-        let first = ring.pow(base, u64::from(n - 1) >> twos);
-        first == 1
-            || std::iter::successors(Some(first), |&x| Some(ring.mul(x, x))).take(twos as usize).any(|x| x == n - 1)
-    };
-    [3, 5, 7, 11, 13].iter().all(|&small| !n.is_multiple_of(small)) && [2, 7, 61].into_iter().all(passes)
-}
-
 impl Modular {
     pub fn new(problem: &Problem, path: VectorPath) -> Result<Self> {
         let problem = Arc::new(problem.with_integer_coefficients());
-        let mut primes = Primes { random: fresh_generator(), used: HashSet::new() };
+        let mut primes = Primes::default();
         let guide = start(&problem, path, &mut primes, true)?;
         Ok(Self { problem, path, primes, horizon: Horizon::default(), guide })
     }
@@ -175,13 +142,12 @@ impl Lift<'_> {
     /// Whether enough independent runs give the same polynomials.
     ///
     /// A wrong answer passes a run only if its prime divides a fixed nonzero integer. That integer is taken to
-    /// have at most four times as many bits as the longest coefficients of input and output together, or 512.
+    /// have at most four times as many bits as the longest coefficients of input and output together.
     fn verify(&mut self, problem: &Arc<Problem>, path: VectorPath, horizon: Horizon, part: Part) -> Result<bool> {
         let output = self.found.iter().flat_map(|tail| tail.numerators.iter().chain([&tail.denominator]));
         let input = self.guide.trace.inputs.iter().flatten().map(|c| c.numerator().significant_bits());
         let height = output.map(Integer::significant_bits).max().unwrap_or(0) + input.max().unwrap_or(0);
-        let bits_per_run = PRIME_SECURITY_BITS - (4.0 * f64::from(height)).max(512.0).log2();
-        let runs = (CERTAINTY_BITS / bits_per_run.max(1.0)).ceil() as usize;
+        let runs = Primes::witnesses(4.0 * f64::from(height));
         let runs = (0..runs).map(|_| start(problem, path, self.primes, false)).collect::<Result<_>>()?;
         let check = |mut run: F4| {
             run.run(horizon)?;

@@ -138,6 +138,18 @@ fn change_matrices_and_syzygies_fit_the_generators() {
 }
 
 #[test]
+fn syzygies_do_not_depend_on_the_orders_used_to_find_them() {
+    for seed in 0..60 {
+        let mut sampler = Sampler { homogeneous: true, ..Sampler::new(seed) };
+        let ring = sampler.ring(field(seed), 3);
+        let first = sampler.matrix(&ring, FreeModule::of_rank(ring.monoid(), 1), 5, 3, 6);
+        let second = with_syzygies(&first, Algorithm::Automatic).syzygies().unwrap();
+        let expected = with_syzygies(&second, Algorithm::Automatic).syzygies().unwrap();
+        assert_eq!(m2k_groebner::syzygies(&second, None).unwrap().columns(), expected.columns(), "seed {seed}");
+    }
+}
+
+#[test]
 fn the_integers_and_weyl_algebras_have_syzygies_too() {
     for seed in 0..80 {
         let mut sampler = Sampler::new(seed);

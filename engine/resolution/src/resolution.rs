@@ -1,0 +1,172 @@
+//! A resolution whose modules are known at once, and whose maps are found on demand.
+
+use crate::Extent;
+use crate::betti::{BettiNumbers, from_frame, is_positively_graded};
+use crate::homogenization::{dehomogenize, homogenize};
+use m2k_arith::{Error, Result};
+use m2k_groebner::{Computation, Limits, Options};
+use m2k_poly::{Degree, FreeModule, Matrix, MonomialBuf, Ring, SchreyerOrder, Vector};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+/// A multigraded resolution with no more generators than this is computed at once, so that they can come in the
+/// order of their lead terms and not of their degrees.
+const SMALL_RANK: usize = 400;
+
+/// A free resolution of a cokernel. It starts from the target of the presentation, and is minimal from there on
+/// if the input is homogeneous over a positively graded algebra over a field.
+pub struct Resolution {
+    presentation: Matrix,
+    modules: Vec<FreeModule>,
+    /// The first differentials, between modules with Schreyer orders.
+    maps: Vec<Matrix>,
+}
+
+impl Resolution {
+    pub fn new(presentation: &Matrix, extent: Extent) -> Result<Self> {
+        let ring = presentation.ring();
+        let is_regular = ring.relations().is_empty() && ring.skew_variables().is_empty();
+        if !is_regular && extent.length.is_none() && ring.variables() > 0 {
+            return Err(Error::invalid("expected a length limit, as a resolution over this ring need not end"));
+        }
+        let mut resolution =
+            Self { presentation: presentation.clone(), modules: vec![plain(presentation.target())], maps: Vec::new() };
+        let is_graded = is_positively_graded(presentation) && ring.domain().is_field();
+        if is_graded && let Some(numbers) = from_frame(presentation, extent)? {
+            let rank: usize = numbers.iter().flat_map(BTreeMap::values).sum();
+            if ring.monoid().degree_rank() <= 1 || rank > SMALL_RANK {
+                resolution.modules.extend(numbers[1..].iter().map(|counts| module_with(ring, counts)));
+                return Ok(resolution);
+            }
+        }
+        if !is_graded && is_regular && ring.is_commutative() && ring.domain().is_field() && ring.monoid().is_global() {
+            resolution.extend_by_homogenizing(extent)?;
+        } else {
+            resolution.extend_by_syzygies(extent, is_graded, is_regular)?;
+        }
+        Ok(resolution)
+    }
+
+    /// The last one is nonzero, unless it is the only one.
+    pub fn modules(&self) -> &[FreeModule] {
+        &self.modules
+    }
+
+    pub fn betti_numbers(&self) -> BettiNumbers {
+        let count = |module: &FreeModule| {
+            let mut counts = BTreeMap::new();
+            module.degrees().iter().for_each(|degree| *counts.entry(degree.clone()).or_default() += 1);
+            counts
+        };
+        self.modules.iter().map(count).collect()
+    }
+
+    /// The map out of module number `index`, which is at least one.
+    pub fn differential(&mut self, index: usize) -> Result<Matrix> {
+        if !(1..self.modules.len()).contains(&index) {
+            return Err(Error::invalid("no such differential"));
+        }
+        while self.maps.len() < index {
+            let (ring, source) = (self.presentation.ring(), &self.modules[self.maps.len() + 1]);
+            let last_degree = source.degrees().last().map(|degree| ring.monoid().heft_of(degree));
+            let next = arranged(&self.next_generators(last_degree)?, |degree, _| degree_key(ring, degree))?;
+            if next.source().degrees() != source.degrees() {
+                return Err(Error::invalid("the differentials contradict the Betti numbers; compute them again"));
+            }
+            self.maps.push(next);
+        }
+        Ok(self.maps[index - 1].clone().with_modules(self.modules[index - 1].clone(), self.modules[index].clone()))
+    }
+
+    /// Generators of the kernel of the last map, or of the image of the presentation.
+    fn next_generators(&self, degree: Option<i64>) -> Result<Matrix> {
+        let Some(last) = self.maps.last() else {
+            let mut computation = Computation::new(&self.presentation, Options::default())?;
+            computation.run(&Limits { degree, minimal_generators: true, ..Limits::default() })?;
+            return computation.minimal_generators();
+        };
+        let mut computation = Computation::new(last, Options { syzygies: true, ..Options::default() })?;
+        computation.run(&Limits { degree, ..Limits::default() })?;
+        computation.syzygies()
+    }
+
+    fn push(&mut self, map: Matrix) {
+        self.modules.push(plain(map.source()));
+        self.maps.push(map);
+    }
+
+    fn extend_by_syzygies(&mut self, extent: Extent, is_graded: bool, is_regular: bool) -> Result<()> {
+        let ring = self.presentation.ring().clone();
+        // Over ZZ/n without variables there is no end, and nothing new after the second map.
+        let length = extent.length.unwrap_or(if is_regular { usize::MAX } else { 2 });
+        while self.maps.len() < length {
+            let index = self.maps.len() + 1;
+            let degree = extent.slanted_degree.filter(|_| is_graded).map(|last| last.saturating_add(index as i64));
+            let generators = self.next_generators(degree)?;
+            if generators.column_count() == 0 {
+                break;
+            }
+            self.push(if is_regular && !is_graded && index > ring.variables() + 1 {
+                // Generators that are not minimal could go on for ever. By Schreyer's theorem, Gröbner bases in
+                // this arrangement lose a variable from their lead terms at each step.
+                arranged(&m2k_groebner::basis(&generators)?, |_, lead| ring.monoid().exponents(lead))?
+            } else if ring.variables() == 0 {
+                generators
+            } else {
+                arranged(&generators, |degree, _| ring.monoid().heft_of(degree))?
+            });
+        }
+        Ok(())
+    }
+
+    fn extend_by_homogenizing(&mut self, extent: Extent) -> Result<()> {
+        let mut graded = Self::new(&homogenize(&self.presentation)?, Extent { slanted_degree: None, ..extent })?;
+        for index in 1..graded.modules.len() {
+            self.push(dehomogenize(&graded.differential(index)?, self.presentation.ring(), &self.modules[index - 1])?);
+        }
+        Ok(())
+    }
+}
+
+fn plain(module: &FreeModule) -> FreeModule {
+    FreeModule::new(module.degrees().iter().cloned())
+}
+
+fn degree_key(ring: &Ring, degree: &Degree) -> (i64, Reverse<Degree>) {
+    (ring.monoid().heft_of(degree), Reverse(degree.clone()))
+}
+
+fn module_with(ring: &Ring, counts: &BTreeMap<Degree, usize>) -> FreeModule {
+    let mut counts: Vec<_> = counts.iter().collect();
+    counts.sort_by_key(|(degree, _)| degree_key(ring, degree));
+    FreeModule::new(counts.into_iter().flat_map(|(degree, &count)| std::iter::repeat_n(degree.clone(), count)))
+}
+
+/// The columns, which are nonzero, made monic and sorted by a key of their degree and lead monomial, then by
+/// descending lead term. Their source gets the order that they induce.
+fn arranged<K: Ord>(matrix: &Matrix, key: impl Fn(&Degree, &[i32]) -> K) -> Result<Matrix> {
+    let (ring, target, order) = (matrix.ring(), matrix.target(), matrix.target().schreyer_order());
+    let mut columns: Vec<(K, Reverse<MonomialBuf>, usize, Vector, Degree)> = Vec::new();
+    for (column, degree) in matrix.columns().iter().zip(matrix.source().degrees()) {
+        ring.interrupt().check()?;
+        let Some(lead) = column.lead(ring, target) else { continue };
+        let base = order.map_or_else(|| ring.monoid().one(), |order| order.monomials[lead.row].clone());
+        let unit = ring.domain().inverse(lead.coefficient).unwrap_or(m2k_arith::Scalar::ONE);
+        columns.push((
+            key(degree, lead.monomial),
+            Reverse(ring.monoid().multiply(lead.monomial, &base)?),
+            order.map_or(lead.row, |order| order.ranks[lead.row]),
+            column.map(|entry| ring.scale(&unit, entry)),
+            degree.clone(),
+        ));
+    }
+    columns.sort_by(|a, b| (&a.0, &a.1, a.2).cmp(&(&b.0, &b.1, b.2)));
+    let mut by_rank: Vec<usize> = (0..columns.len()).collect();
+    by_rank.sort_by_key(|&index| columns[index].2);
+    let mut ranks = vec![0; columns.len()];
+    by_rank.into_iter().enumerate().for_each(|(rank, index)| ranks[index] = rank);
+    let monomials = columns.iter().map(|column| column.1.0.clone()).collect();
+    let source = FreeModule::new(columns.iter().map(|column| column.4.clone()));
+    let source = source.with_schreyer_order(SchreyerOrder { monomials, ranks });
+    Ok(Matrix::new(ring.clone(), target.clone(), source, columns.into_iter().map(|column| column.3).collect()))
+}
