@@ -5,6 +5,7 @@
 //! then says how it was made, and an element whose lead term is in a tracking component is a syzygy.
 
 use crate::normalization::{primitive_factor, scaled};
+use crate::transport::to_grevlex;
 use m2k_arith::{Error, Result};
 use m2k_poly::{FreeModule, Matrix, Monomial, Poly, Ring, Vector};
 use std::sync::Arc;
@@ -74,6 +75,18 @@ impl Problem {
         let relations = self.ring.relations().iter().map(|f| clear(&Vector::single(0, f.clone())).get(0)).collect();
         let ring = Arc::new(self.ring.ambient().with_relations(relations));
         Self { ring, generators: self.generators.iter().map(clear).collect(), ..self.clone() }
+    }
+
+    /// The same ideal in the graded reverse lexicographic order, if this order is a costly one and the ideal has
+    /// enough generators to be zero-dimensional.
+    pub fn detour(&self) -> Result<Option<Self>> {
+        let is_ideal = self.components() == 1 && self.ring.is_commutative() && self.ring.relations().is_empty();
+        let is_costly = !self.homogeneous && !self.order_refines_degree();
+        if !is_ideal || !is_costly || self.generators.len() < self.ring.variables() {
+            return Ok(None);
+        }
+        let matrix = Matrix::from_columns(self.ring.clone(), self.target.clone(), self.generators.clone());
+        Ok(Some(Self::new(&to_grevlex(&matrix)?, 0, false)?).filter(Self::order_refines_degree))
     }
 
     fn check_homogeneity(&self) -> Result<bool> {

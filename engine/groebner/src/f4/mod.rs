@@ -1,5 +1,6 @@
 //! Faugère's F4 ("A new efficient algorithm for computing Gröbner bases", 1999), modulo a prime below 2^31.
 
+mod fglm;
 mod plan;
 mod store;
 mod symbolic;
@@ -31,6 +32,12 @@ pub struct Settings {
     pub records: bool,
 }
 
+impl Settings {
+    fn field(self, problem: &Problem) -> Field<'_> {
+        Field { modulus: self.modulus, path: self.path, parallel: self.parallel, interrupt: problem.ring.interrupt() }
+    }
+}
+
 pub struct F4 {
     problem: Arc<Problem>,
     settings: Settings,
@@ -46,6 +53,8 @@ pub struct F4 {
     uses_sugar: bool,
     matrices: u32,
     pub trace: Trace,
+    /// A run in a cheaper order, from which the basis may follow by linear algebra.
+    detour: Option<Box<F4>>,
 }
 
 impl Repack for F4 {
@@ -72,6 +81,7 @@ impl F4 {
             arrivals: VecDeque::new(),
             matrices: 0,
             trace: Trace::default(),
+            detour: problem.detour()?.map(|graded| Self::new(Arc::new(graded), settings)).transpose()?.map(Box::new),
         };
         for relation in problem.ring_elements() {
             let polynomial = f4.import(&relation)?;
@@ -86,8 +96,7 @@ impl F4 {
     }
 
     pub fn field(&self) -> Field<'_> {
-        let Settings { modulus, path, parallel, .. } = self.settings;
-        Field { modulus, path, parallel, interrupt: self.problem.ring.interrupt() }
+        self.settings.field(&self.problem)
     }
 
     /// Stores a nonzero vector, made monic.
@@ -124,6 +133,12 @@ impl F4 {
 
     /// Works up to the horizon. After an error it can go on from where it was.
     pub fn run(&mut self, horizon: Horizon) -> Result<()> {
+        if let Some(mut detour) = self.detour.take().filter(|_| horizon == Horizon::default()) {
+            detour
+                .run(horizon)
+                .and_then(|()| self.convert_from(&mut detour))
+                .inspect_err(|_| self.detour = Some(detour))?;
+        }
         loop {
             self.enlist_arrivals()?;
             let Some(round) = self.pairs.next_round(horizon)? else { return Ok(()) };
@@ -212,9 +227,7 @@ impl F4 {
         // The sum of 1/k² over the matrices is below 2.
         let bits = CERTAINTY_BITS + 1 + 2 * (self.matrices + 1).next_power_of_two().ilog2();
         let certainty = if self.settings.records { Certainty::Exact } else { Certainty::Bits(bits) };
-        let field = self.field();
-        let mut echelon =
-            plan.with_matrix(&self.coefficients, field.modulus, |matrix| linear::echelon(field, matrix, certainty))?;
+        let mut echelon = plan.echelon(self.field(), &self.coefficients, certainty)?;
         self.matrices += 1;
         let leads = behead(&mut echelon.rows);
         let is_wanted = |&lead: &u32| {
@@ -227,7 +240,7 @@ impl F4 {
         let layout = self.adopt(echelon.rows, &packed_leads, columns);
         if self.settings.records && wanted > 0 {
             plan.keep_rows(&echelon.independent);
-            self.trace.steps.push(Step { plan, leads: Some(leads), layout });
+            self.trace.steps.push((Step::Echelon(plan, leads), layout));
         }
         Ok(())
     }
@@ -235,7 +248,7 @@ impl F4 {
     fn adopt(&mut self, tails: Vec<SparseRow>, leads: &[u64], columns: &Columns) -> Layout {
         let layout = Layout::new(&tails);
         self.store.extend(&layout, leads, |column| columns.monomial(column));
-        self.coefficients.extend(layout.spread(tails).expect("a layout fits the rows that it was made for"));
+        self.coefficients.extend(layout.fit(tails));
         layout
     }
 
@@ -286,19 +299,18 @@ impl F4 {
             reducible.iter().try_for_each(|polynomial| builder.add_tail(**polynomial, f4.store.lead(**polynomial)))?;
             f4.complete(builder, None)
         })?;
-        let tails = self.remainders_of(&plan)?;
         let leads: Vec<u64> = reducible.iter().flat_map(|polynomial| self.store.lead(**polynomial)).copied().collect();
         reducible.into_iter().zip(self.coefficients.len() as u32..).for_each(|(old, new)| *old = new);
-        let layout = self.adopt(tails, &leads, &columns);
-        if self.settings.records {
-            self.trace.steps.push(Step { plan, leads: None, layout });
-        }
-        Ok(())
+        self.store_remainders(plan, &columns, &leads)
     }
 
-    fn remainders_of(&self, plan: &Plan) -> Result<Vec<SparseRow>> {
-        let field = self.field();
-        plan.with_matrix(&self.coefficients, field.modulus, |matrix| linear::remainders(field, matrix))
+    /// Stores the polynomials with these leads whose tails are the remainders of the rows.
+    fn store_remainders(&mut self, plan: Plan, columns: &Columns, leads: &[u64]) -> Result<()> {
+        let layout = self.adopt(plan.remainders(self.field(), &self.coefficients)?, leads, columns);
+        if self.settings.records {
+            self.trace.steps.push((Step::Remainders(plan), layout));
+        }
+        Ok(())
     }
 
     /// A part of the result, monic.
@@ -330,7 +342,7 @@ impl F4 {
                     .try_for_each(|&polynomial| builder.add_row(polynomial, f4.store.lead(polynomial)))?;
                 f4.complete(builder, None)
             })?;
-            let mut rows = f4.remainders_of(&plan)?.into_iter();
+            let mut rows = plan.remainders(f4.field(), &f4.coefficients)?.into_iter();
             let export = |vector: &Vector| {
                 // Importing made the vector monic.
                 let Some(lead) = vector.lead(&f4.problem.ring, &f4.problem.target) else {

@@ -1,6 +1,7 @@
 //! A matrix of F4 without its coefficients, so that it serves for any prime.
 
-use crate::linear::{Matrix, Modulus, NONE, Row};
+use crate::linear::{self, Certainty, Echelon, Field, Matrix, Modulus, NONE, Row, SparseRow};
+use m2k_arith::Result;
 
 #[derive(Clone, Copy)]
 pub struct PlannedRow {
@@ -32,8 +33,16 @@ impl Plan {
         start..start + row.length as usize
     }
 
+    pub fn echelon(&self, field: Field, coefficients: &[Vec<u32>], certainty: Certainty) -> Result<Echelon> {
+        self.with_matrix(coefficients, field.modulus, |matrix| linear::echelon(field, matrix, certainty))
+    }
+
+    pub fn remainders(&self, field: Field, coefficients: &[Vec<u32>]) -> Result<Vec<SparseRow>> {
+        self.with_matrix(coefficients, field.modulus, |matrix| linear::remainders(field, matrix))
+    }
+
     /// Hands `work` the matrix in which each polynomial has these coefficients.
-    pub fn with_matrix<T>(&self, coefficients: &[Vec<u32>], modulus: Modulus, work: impl FnOnce(&Matrix) -> T) -> T {
+    fn with_matrix<T>(&self, coefficients: &[Vec<u32>], modulus: Modulus, work: impl FnOnce(&Matrix) -> T) -> T {
         let all_rows = || self.reducers.iter().chain(&self.rows);
         let pick = |row: &PlannedRow| -> Vec<u32> {
             let signed = |pick: &u32| {

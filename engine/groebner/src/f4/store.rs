@@ -60,7 +60,12 @@ impl Layout {
         layout
     }
 
-    /// The coefficients of the tails on their supports; none if they do not fit.
+    /// The coefficients of the tails that the layout was made for, on their supports.
+    pub fn fit(&self, tails: Vec<SparseRow>) -> Vec<Vec<u32>> {
+        self.spread(tails).expect("a layout fits the rows that it was made for")
+    }
+
+    /// The coefficients of other tails on their supports; none if they do not fit.
     pub fn spread(&self, tails: Vec<SparseRow>) -> Option<Vec<Vec<u32>>> {
         let spread = |(tail, shape): (SparseRow, &Shape)| {
             let support = &self.supports[shape.support as usize][..shape.length as usize];
@@ -98,6 +103,14 @@ pub fn monic_tail(coefficients: &[Scalar], modulus: Modulus) -> Option<Vec<u32>>
 impl Store {
     pub fn new(packing: Packing) -> Self {
         Self { packing, leads: Vec::new(), shapes: Vec::new(), supports: Vec::new() }
+    }
+
+    /// A store whose first `count` numbers are taken by polynomials that nothing refers to.
+    pub fn with_placeholders(packing: Packing, count: usize, monomial: &[u64]) -> Self {
+        let (mut store, mut one) = (Self::new(packing), Packed::default());
+        one.push(monomial, Scalar::ONE);
+        (0..count).for_each(|_| store.push(&one));
+        store
     }
 
     #[inline]

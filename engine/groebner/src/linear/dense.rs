@@ -11,7 +11,9 @@ const TILE_VECTORS: usize = 4;
 const TILE_ROWS: usize = 4;
 const TILE: usize = TILE_VECTORS * LANES;
 /// Rows read in one sweep: few enough for the caches to follow them.
-const SWEEP: usize = 64;
+const SWEEP: usize = 32;
+/// The same for a single target, where memory is the limit.
+const NARROW_SWEEP: usize = 16;
 
 pub struct DenseEchelon<'a> {
     field: Field<'a>,
@@ -23,7 +25,7 @@ pub struct DenseEchelon<'a> {
 
 impl<'a> DenseEchelon<'a> {
     pub fn new(field: Field<'a>, width: usize) -> Self {
-        Self { field, length: width.next_multiple_of(TILE), rows: Vec::new(), pivots: Vec::new() }
+        Self { field, length: padded(width), rows: Vec::new(), pivots: Vec::new() }
     }
 
     /// Clears, in `targets`, the pivot columns of the rows from `first` on.
@@ -85,10 +87,63 @@ fn sweep<const ROWS: usize>(field: Field, targets: &mut [Vec<u32>; ROWS], source
             tiles = tiles.max(pivot / TILE + 1);
         }
     }
+    run_sweep(field, targets, &terms, tiles);
+}
+
+type Term<'a, const ROWS: usize> = (&'a [[u32; TILE]], [u32; ROWS]);
+
+fn run_sweep<const ROWS: usize>(field: Field, targets: &mut [Vec<u32>; ROWS], terms: &[Term<ROWS>], tiles: usize) {
+    let modulus = field.modulus;
     if modulus.is_large() {
-        field.path.run(Sweep::<ROWS, 2> { modulus, targets, terms: &terms, tiles });
+        field.path.run(Sweep::<ROWS, 2> { modulus, targets, terms, tiles });
     } else {
-        field.path.run(Sweep::<ROWS, 8> { modulus, targets, terms: &terms, tiles });
+        field.path.run(Sweep::<ROWS, 8> { modulus, targets, terms, tiles });
+    }
+}
+
+/// The length of a dense row with `width` entries.
+pub fn padded(width: usize) -> usize {
+    width.next_multiple_of(TILE)
+}
+
+/// Adds multiples of rows to `target`. All have the same padded length.
+pub fn add_multiples(field: Field, target: &mut Vec<u32>, multiples: &[(&[u32], u32)]) {
+    let (terms, tiles): (Vec<Term<1>>, _) =
+        (multiples.iter().map(|(row, multiplier)| (row.as_chunks().0, [*multiplier])).collect(), target.len() / TILE);
+    terms.chunks(NARROW_SWEEP).for_each(|terms| run_sweep(field, std::array::from_mut(target), terms, tiles));
+}
+
+/// The span of vectors that arrive one by one, which finds how a dependent one depends on the others.
+pub struct Span<'a> {
+    field: Field<'a>,
+    dimension: usize,
+    /// Echelon forms, each reduced by those before it. A row is a combination, followed by its value.
+    blocks: Vec<DenseEchelon<'a>>,
+    rank: usize,
+}
+
+impl<'a> Span<'a> {
+    pub fn new(field: Field<'a>, dimension: usize) -> Self {
+        Self { field, dimension, blocks: Vec::new(), rank: 0 }
+    }
+
+    /// Adds an independent vector. For a dependent one, it returns instead the coefficients of the vectors so far
+    /// that add up to its negative.
+    pub fn insert(&mut self, vector: &[u32]) -> Result<Option<Vec<u32>>> {
+        let offset = self.dimension + 1;
+        let mut row = vec![vec![0; padded(offset + self.dimension)]];
+        row[0][self.rank] = 1;
+        row[0][offset..][..self.dimension].copy_from_slice(&vector[..self.dimension]);
+        self.field.interrupt.check()?;
+        self.blocks.iter().try_for_each(|block| block.reduce(&mut row, 0))?;
+        if row[0][offset..].iter().all(|&value| value == 0) {
+            return Ok(Some(row[0][..self.rank].to_vec()));
+        }
+        let index = self.rank / NARROW_SWEEP;
+        self.blocks.resize_with(index + 1, || DenseEchelon::new(self.field, offset + self.dimension));
+        self.blocks[index].insert(row, self.rank % NARROW_SWEEP)?;
+        self.rank += 1;
+        Ok(None)
     }
 }
 
@@ -96,7 +151,7 @@ fn sweep<const ROWS: usize>(field: Field, targets: &mut [Vec<u32>; ROWS], source
 struct Sweep<'a, const ROWS: usize, const RUN: usize> {
     modulus: Modulus,
     targets: &'a mut [Vec<u32>; ROWS],
-    terms: &'a [(&'a [[u32; TILE]], [u32; ROWS])],
+    terms: &'a [Term<'a, ROWS>],
     tiles: usize,
 }
 

@@ -7,6 +7,7 @@ mod matrix;
 mod modulus;
 mod sparse;
 
+pub(crate) use dense::{Span, add_multiples, padded};
 pub use lanes::VectorPath;
 pub use matrix::{Echelon, Matrix, NONE, Row, SparseRow};
 pub use modulus::Modulus;
