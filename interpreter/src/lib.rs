@@ -9,6 +9,7 @@ pub use session::{Completeness, Failure, Options, Session, Stop};
 
 fn register_builtins(vm: &mut m2k_runtime::Vm) {
     m2k_builtins::register(vm);
+    m2k_printing::register(vm);
     m2k_numbers::register(vm);
     m2k_system::register(vm);
 }
