@@ -61,7 +61,7 @@ macro_rules! from_value {
 }
 
 from_value! {
-    Value, "a value", { value => Some(value.clone()) }
+    Value, "a value", { value => Some(value.duplicate()) }
     bool, "true or false", { value => value.as_bool() }
     i64, "a small integer", { Value::Int(integer) => Some(*integer) }
     i32, "a small integer", { Value::Int(integer) => (*integer).try_into().ok() }

@@ -64,13 +64,14 @@ impl Vm {
         // SAFETY: `admit` has found room for the callee's registers, which are null and start with its parameters.
         let pass = |index: usize, value: Value| unsafe { registers.add(index).write(value) };
         match closure.code.arity {
-            None => pass(0, Value::pack(arguments)),
+            None if let [single] = arguments => pass(0, single.duplicate()),
+            None => pass(0, Value::sequence(arguments)),
             Some(arity) => {
                 let given = if let [single] = arguments { single.spread() } else { arguments };
                 if given.len() != arity as usize {
                     return Err(wrong_count(arity, given.len()));
                 }
-                given.iter().enumerate().for_each(|(index, value)| pass(index, value.clone()));
+                given.iter().enumerate().for_each(|(index, value)| pass(index, value.duplicate()));
             }
         }
         self.enter(closure)
@@ -79,8 +80,7 @@ impl Vm {
     #[inline(always)]
     pub(super) fn admit(&self, closure: &Closure) -> Result<()> {
         self.poll()?;
-        let within_limit =
-            matches!(self.known.recursion_limit.get(), Value::Int(limit) if (self.stack.frames.len() as i64) < limit);
+        let within_limit = self.known.recursion_limit.exceeds(self.stack.frames.len());
         if within_limit && self.stack.has_room(closure.code.registers) { Ok(()) } else { self.admit_deep(closure) }
     }
 

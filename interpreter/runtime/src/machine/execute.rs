@@ -60,11 +60,6 @@ impl Window {
 }
 
 #[inline(always)]
-fn duplicate(value: &Value) -> Value {
-    if let Value::Int(integer) = value { Value::Int(*integer) } else { value.clone() }
-}
-
-#[inline(always)]
 fn holds(test: Comparison, left: i64, right: i64) -> bool {
     (test.orderings >> (left.cmp(&right) as i8 + 1)) & 1 != 0
 }
@@ -132,7 +127,7 @@ impl Vm {
             }
 
             match *instruction {
-                Instruction::Move { dst, src } => window.set(dst, duplicate(window.get(src))),
+                Instruction::Move { dst, src } => window.set(dst, window.get(src).duplicate()),
                 Instruction::GetLinked { dst, link } => window.set(dst, closure.code.links[link as usize].get()),
                 Instruction::GetBoxed { dst, register } => window.set(dst, window.boxed(register).get()),
                 Instruction::GetCaptured { dst, index } => window.set(dst, closure.captures[index as usize].get()),
@@ -143,7 +138,7 @@ impl Vm {
                 Instruction::Quote { dst, cell } => window.set(dst, window.cell(cell, closure).clone().into()),
                 Instruction::Box { register } => {
                     let body = closure.code.locals[register as usize].0.clone();
-                    let value = std::mem::take(window.register(register));
+                    let value = window.register(register).take();
                     window.set(register, Symbol::with_value(body, value).into());
                 }
                 Instruction::Closure { dst, function } => {
@@ -184,7 +179,7 @@ impl Vm {
                     (Value::List(items) | Value::Sequence(items), Value::Int(index))
                         if (*index as usize) < items.len() =>
                     {
-                        window.set(dst, duplicate(&items[*index as usize]));
+                        window.set(dst, items[*index as usize].duplicate());
                     }
                     (container, key) => window.set(dst, attempt!(container.index(key))),
                 },
@@ -206,7 +201,7 @@ impl Vm {
                 }
 
                 Instruction::Collect { bracket, dst, count } => {
-                    let items = window.arguments(dst, count).iter_mut().map(std::mem::take).collect();
+                    let items = window.arguments(dst, count).iter_mut().map(Value::take).collect();
                     window.set(dst, self.bracketed(bracket, items));
                 }
                 Instruction::Push { list, src } => match window.register(list) {
@@ -223,7 +218,7 @@ impl Vm {
                     jump_back!(0u32);
                     let callee = callee.clone();
                     for (parameter, argument) in (0..).zip(window.arguments(dst, count)) {
-                        window.set(parameter, std::mem::take(argument));
+                        window.set(parameter, argument.take());
                     }
                     self.stack.release(registers.wrapping_add(count as usize));
                     self.stack.top = registers.wrapping_add(callee.code.registers);
@@ -242,7 +237,7 @@ impl Vm {
                             attempt!(self.admit(callee));
                             let parameters = Window { registers: self.stack.top, ..window };
                             for (parameter, argument) in (0..).zip(arguments) {
-                                std::mem::swap(parameters.register(parameter), argument);
+                                parameters.set(parameter, argument.take());
                             }
                             self.enter(callee)
                         }
@@ -255,8 +250,8 @@ impl Vm {
                 }
                 Instruction::Return { src } => {
                     return Ok(match src.is_constant() {
-                        true => window.get(src).clone(),
-                        false => std::mem::take(window.register(src.index() as Register)),
+                        true => window.get(src).duplicate(),
+                        false => window.register(src.index() as Register).take(),
                     });
                 }
 

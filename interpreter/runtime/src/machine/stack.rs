@@ -67,11 +67,12 @@ impl Stack {
     /// Nulls the registers from `first` up to the top, and makes `first` the top.
     #[inline(always)]
     pub fn release(&mut self, first: *mut Value) {
-        while self.top > first {
-            // SAFETY: the registers below `top` are inside the allocation, and their frame has ended.
+        let mut register = std::mem::replace(&mut self.top, first);
+        while register > first {
+            // SAFETY: the registers below the old top are inside the allocation, and their frame has ended.
             unsafe {
-                self.top = self.top.sub(1);
-                (*self.top).set(Value::Null);
+                register = register.sub(1);
+                (*register).set(Value::Null);
             }
         }
     }

@@ -9,7 +9,14 @@ impl Vm {
         if symbol.is_protected() {
             let built_in = if self.core.find(symbol.name()).as_ref() == Some(symbol) { "built-in " } else { "" };
             let scope = if symbol.body().local { "local" } else { "global" };
-            bail!("assignment to protected {built_in}{scope} variable '{}'", symbol.name());
+            let origin = symbol.body().origin.as_ref().filter(|(source, _)| !source.library).map(|(source, span)| {
+                format!(", originally defined at {}:{}:{}:(3):", source.name, span.start.line, span.start.column)
+            });
+            bail!(
+                "assignment to protected {built_in}{scope} variable '{}'{}",
+                symbol.name(),
+                origin.unwrap_or_default()
+            );
         }
         if !symbol.body().local {
             self.run_assignment_hooks(symbol, &value)?;

@@ -104,10 +104,23 @@ impl Value {
     /// Assigns without a call to the destructor in the common case.
     #[inline(always)]
     pub fn set(&mut self, value: Value) {
-        let old = std::mem::replace(self, value);
-        if old.is_immediate() {
-            std::mem::forget(old);
+        if self.is_immediate() {
+            std::mem::forget(std::mem::replace(self, value));
+        } else {
+            *self = value;
         }
+    }
+
+    /// Moves the value out word by word: reading both at once stalls the processor just after they were written.
+    #[inline(always)]
+    pub fn take(&mut self) -> Value {
+        if let Value::Int(integer) = self { Value::Int(*integer) } else { std::mem::take(self) }
+    }
+
+    /// `clone`, without a call for a small integer.
+    #[inline(always)]
+    pub fn duplicate(&self) -> Value {
+        if let Value::Int(integer) = self { Value::Int(*integer) } else { self.clone() }
     }
 
     pub fn is_null(&self) -> bool {

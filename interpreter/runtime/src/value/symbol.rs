@@ -77,10 +77,12 @@ impl Symbol {
 
     #[inline(always)]
     pub fn get(&self) -> Value {
-        match &*self.0.value.borrow() {
-            Value::Int(integer) => Value::Int(*integer),
-            other => other.clone(),
-        }
+        self.0.value.borrow().duplicate()
+    }
+
+    #[inline(always)]
+    pub(crate) fn exceeds(&self, bound: usize) -> bool {
+        matches!(*self.0.value.borrow(), Value::Int(integer) if integer > bound as i64)
     }
 
     /// Stores without regard to protection or hooks; `Vm::assign` minds them.
