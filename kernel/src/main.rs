@@ -1,5 +1,6 @@
 //! The program `m2k`: a Jupyter kernel, its installer, and Macaulay2's command line.
 
+mod allocator;
 mod arguments;
 mod completion;
 mod install;
@@ -11,9 +12,6 @@ mod terminal;
 use std::process::ExitCode;
 
 use arguments::Command;
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The release of Macaulay2 whose language m2k speaks.
@@ -34,6 +32,7 @@ fn run() -> anyhow::Result<i32> {
 }
 
 fn main() -> ExitCode {
+    allocator::share_with_gmp();
     match run() {
         // Like exit(3), this keeps the status modulo 256.
         Ok(status) => ExitCode::from(status as u8),

@@ -73,7 +73,15 @@ impl Number {
             Operation::Divide if kind == Kind::Complex && other.is_zero() && !self.is_zero() => {
                 return Ok(Complex::with_val(precision, (Special::Infinity, Special::Infinity)).into());
             }
-            Operation::Divide => return self.times(&other.conjugate())?.over(&c.square()?.plus(&d.square()?)?),
+            Operation::Divide => {
+                let (conjugate, norm) = (other.conjugate(), c.square()?.plus(&d.square()?)?);
+                // Macaulay2's order of operations, which decides the last digit.
+                return if kind.is_interval() {
+                    self.times(&conjugate)?.over(&norm)
+                } else {
+                    self.times(&conjugate.over(&norm)?)
+                };
+            }
         };
         Ok(Number::from_parts(&real, &imaginary, kind, precision))
     }

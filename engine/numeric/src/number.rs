@@ -149,8 +149,7 @@ impl Number {
     pub fn to_rational(&self) -> Result<Rational> {
         let exact = |x: &Float| {
             let what = if x.is_nan() { "NotANumber" } else { "infinite real number" };
-            x.to_rational()
-                .ok_or_else(|| Error::invalid(format!("encountered {what} in conversion to an exact number")))
+            x.to_rational().ok_or_else(|| Error::invalid(format!("encountered {what} in conversion to integer")))
         };
         match self {
             Number::Integer(n) => Ok(Rational::from(&**n)),

@@ -2,17 +2,9 @@
 
 export {"clean", "getPrimeWithRootOfUnity", "norm"}
 
-RR.synonym = "real number"
-CC.synonym = "complex number"
-RRi.synonym = "real interval"
-CCi.synonym = "complex interval"
-InfiniteNumber.synonym = "infinite number"
-IndeterminateNumber.synonym = "indeterminate number"
-InexactField.synonym = "inexact field"
-InexactFieldFamily.synonym = "inexact field family"
-RealField.synonym = "real field"
-ComplexField.synonym = "complex field"
 RR.isBasic = CC.isBasic = RRi.isBasic = CCi.isBasic = true
+
+isEmpty RRi := isEmpty CCi := isEmptyInterval
 
 numeric VisibleList := items -> apply(items, numeric)
 numeric(ZZ, VisibleList) := (bits, items) -> apply(items, item -> numeric(bits, item))

@@ -1,7 +1,7 @@
 -- Whole files and trees of files.
 
 export {
-    "applicationDirectory", "copyDirectory", "copyFile", "findFiles", "moveFile", "rootPath", "rootURI", "scanLines",
+    "applicationDirectory", "copyDirectory", "copyFile", "findFiles", "moveFile", "rootPath", "rootURI",
     "searchPath", "symlinkDirectory"}
 exportMutable {"applicationDirectorySuffix"}
 
@@ -17,21 +17,6 @@ withFinalSlash = name -> if name == "" or last name == "/" then name else name |
 searchPath = method()
 searchPath String := name -> searchPath(path, name)
 searchPath(List, String) := (folders, name) -> select(folders, folder -> fileExists(folder | name))
-
-scanLines = method()
-scanLines(Function, String) := (f, name) -> scanLines(f, {name})
-scanLines(Function, List) := (f, names) -> scan(names, name -> (
-    (file, rest) := (openIn name, "");
-    -- `scan` gives the value of a `break` in f, so the last item shows whether there was one.
-    completes := batch -> (
-        result := scan(append(batch, null), line -> if line === null then break scanLines else f line);
-        if result =!= scanLines then (close file; break result));
-    while (piece := read file) != "" do (
-        batch := separate("\r?\n", rest | piece);
-        rest = last batch;
-        completes drop(batch, -1));
-    if rest != "" then completes {rest};
-    close file;))
 
 findFiles = method(Options => {Exclude => {}, FollowLinks => false})
 findFiles List := o -> names -> flatten apply(names, name -> findFiles(name, o))

@@ -39,7 +39,8 @@ findProgram = method(Options => {
 findProgram String := o -> name -> findProgram(name, name | " --version", o)
 findProgram(String, String) := o -> (name, command) -> findProgram(name, {command}, o)
 findProgram(String, List) := o -> (name, commands) -> (
-    folders := join(if programPaths#?name then {programPaths#name} else {}, o.AdditionalPaths, separate(":", getenv "PATH"));
+    folders := join(if programPaths#?name then {programPaths#name} else {},
+        {prefixDirectory | currentLayout#"programs"}, o.AdditionalPaths, separate(":", getenv "PATH"));
     complaint := "could not find " | name;
     for folder in apply(delete("", folders), folder -> withFinalSlash toAbsolutePath folder) do
     for prefix in prepend((".*", ""), o.Prefix) do (

@@ -87,7 +87,7 @@ pub fn register(vm: &mut Vm) {
         let diagonal = point(x, up, up).minus(&point(x, down, down))?;
         Ok(if x.kind().is_complex() { diagonal.abs() } else { diagonal })
     });
-    vm.install("isEmpty", "RRi|CCi", |vm: &mut Vm, x: Value| operand(vm, &x).map(|x| x.is_empty()));
+    vm.private_function("isEmptyInterval", |vm: &mut Vm, x: Value| operand(vm, &x).map(|x| x.is_empty()));
     for (name, types) in [("isMember", FINITE), ("isSubset", "RRi|CCi")] {
         vm.install(name, &format!("{types} RRi|CCi"), |vm: &mut Vm, x: Value, interval: Value| {
             operands(vm, &[x, interval]).map(|x| x[0].is_within(&x[1]))

@@ -5,7 +5,7 @@ use crate::stream::{Direction, Stream};
 use crate::waiting::{wait_for, wait_for_call};
 use crate::{Attempt, processes, sockets};
 use m2k_builtins::{Console, File, flush_console};
-use m2k_runtime::{Error, Handle, Operator, Result, Text, Value, Vm, bail};
+use m2k_runtime::{Error, Handle, Operator, Result, Text, Unwind, Value, Vm, bail};
 use std::cell::RefCell;
 use std::fs::{self, OpenOptions};
 use std::os::unix::fs::{FileTypeExt, PermissionsExt};
@@ -47,6 +47,11 @@ pub fn register(vm: &mut Vm) {
     vm.compiled_methods("get getc read atEndOfFile isReady isOpen fileLength fileMode kill");
     vm.install("get", "String", |vm: &mut Vm, name: Value| open(vm, &name, In).and_then(|file| get(vm, file)));
     vm.install("get", "File", get);
+    vm.install("scanLines", "Function String", |vm: &mut Vm, f: Value, name: Value| scan_lines(vm, f, vec![name]));
+    vm.install("scanLines", "Function List", scan_lines);
+    for name in ["toString", "net"] {
+        vm.install(name, "File", |file: Handle<File>| file.name.clone());
+    }
     vm.install("getc", "File", |vm: &mut Vm, file: Handle<File>| read(vm, &file, 1));
     vm.install("read", "File", |vm: &mut Vm, file: Handle<File>| read(vm, &file, usize::MAX));
     vm.install("read", "File ZZ", |vm: &mut Vm, file: Handle<File>, limit: usize| read(vm, &file, limit));
@@ -206,6 +211,36 @@ fn get(vm: &mut Vm, file: Handle<File>) -> Result<Text> {
     };
     let closing = close(vm, &file, Direction::In);
     reading.and(closing).map(|()| contents.into())
+}
+
+fn scan_lines(vm: &mut Vm, f: Value, names: Vec<Value>) -> Result {
+    let scanned = names.iter().try_for_each(|name| {
+        let file = open(vm, name, Direction::In)?;
+        let scanned = each_line(vm, &f, &file);
+        scanned.and(close(vm, &file, Direction::In))
+    });
+    match scanned.map_err(|error| *error.0) {
+        Ok(()) => Ok(Value::Null),
+        Err(Unwind::Break(value)) => Ok(value),
+        Err(other) => Err(other.into()),
+    }
+}
+
+fn each_line(vm: &mut Vm, f: &Value, file: &File) -> Result<()> {
+    let mut line = Vec::new();
+    loop {
+        let block = take(vm, file, usize::MAX)?;
+        if block.is_empty() {
+            return if line.is_empty() { Ok(()) } else { vm.apply(f, &Value::string(line)).map(drop) };
+        }
+        for piece in block.split_inclusive(|byte| *byte == b'\n') {
+            line.extend_from_slice(piece);
+            if let Some(text) = line.strip_suffix(b"\n") {
+                vm.apply(f, &Value::string(text.strip_suffix(b"\r").unwrap_or(text)))?;
+                line.clear();
+            }
+        }
+    }
 }
 
 /// It looks ahead where that takes no waiting.

@@ -113,10 +113,12 @@ impl Stream {
 }
 
 impl Channel for Stream {
+    fn check_writable(&self) -> Result<()> {
+        if self.output.borrow().is_some() { Ok(()) } else { bail!("expected an open output file") }
+    }
+
     fn write(&self, vm: &mut Vm, bytes: &[u8]) -> Result<()> {
-        if self.output.borrow().is_none() {
-            bail!("expected an open output file");
-        }
+        self.check_writable()?;
         self.unwritten.borrow_mut().extend_from_slice(bytes);
         self.written.set(self.written.get() + bytes.len());
         // A program or a peer may be waiting for the line.

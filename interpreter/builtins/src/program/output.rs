@@ -8,6 +8,11 @@ use std::cell::RefCell;
 pub trait Channel: Any {
     fn write(&self, vm: &mut Vm, bytes: &[u8]) -> Result<()>;
     fn flush(&self, vm: &mut Vm) -> Result<()>;
+
+    /// Asked before anything joins the open line.
+    fn check_writable(&self) -> Result<()> {
+        Ok(())
+    }
 }
 
 pub struct File {
@@ -77,6 +82,7 @@ impl File {
 
     /// Writes a string as it is, and anything else as its net.
     pub fn print(&self, vm: &mut Vm, value: &Value) -> Result<()> {
+        self.channel.check_writable()?;
         match value {
             Value::String(text) => return self.write(vm, text),
             Value::Net(_) => self.write_net(value.to()?),

@@ -43,7 +43,7 @@ fn hash_float(float: &Float) -> u64 {
 }
 
 fn same_float(left: &Float, right: &Float) -> bool {
-    left.prec() == right.prec() && (left == right || left.is_nan() && right.is_nan())
+    left.prec() == right.prec() && (left.as_ord() == right.as_ord() || left.is_nan() && right.is_nan())
 }
 
 impl Table {
