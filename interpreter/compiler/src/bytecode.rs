@@ -250,11 +250,12 @@ pub enum Special {
     StartIteration,
     /// The left side of `??`, after its class's method has had its say.
     Coalesce,
-    StartClock,
-    StopClock(Operator),
+    /// Before and after the operand of `time`, `profile`, `breakpoint` and their kin.
+    StartWatching(Operator),
+    StopWatching(Operator),
     Shield(bool),
     MakeThreadLocal,
-    /// `break`, `continue` or `throw` out of the function.
+    /// `break`, `continue`, `throw` and the like, out of the function.
     Escape(Operator),
 }
 
@@ -300,6 +301,8 @@ pub struct Function {
     pub instructions: Vec<Instruction>,
     /// Where each instruction reports its errors.
     pub positions: Vec<Position>,
+    /// Where the code for the expression around each instruction starts, so that the break loop can run it again.
+    pub restarts: Vec<Address>,
     pub constants: Vec<Constant>,
     /// Inner ones come first.
     pub handlers: Vec<Handler>,

@@ -78,9 +78,9 @@ impl Compiler {
 
     pub fn prefix(&mut self, operator: Operator, operand: &Expr, at: Position, dst: Register) -> Result {
         match operator.name() {
-            "return" => self.tail(operand),
+            "return" if self.frames.len() > 1 => self.tail(operand),
             "break" | "continue" => self.loop_exit(operator, operand, at),
-            "throw" | "step" | "finish" => self.escape(operator, operand, at),
+            "return" | "throw" | "step" | "finish" => self.escape(operator, operand, at),
             "catch" => {
                 let handler = self.guarded(Catches::Throw, dst, |this| this.value(operand, dst))?;
                 self.handle(handler);
@@ -88,10 +88,10 @@ impl Compiler {
             }
             "trap" => self.trap(operand, at, dst),
             "??" => self.coalesce(operand, at, dst, |this| this.optional_value(None, at, dst)),
-            "time" | "timing" | "elapsedTime" | "elapsedTiming" => {
-                let start = self.special(Special::StartClock, &[], at);
+            "time" | "timing" | "elapsedTime" | "elapsedTiming" | "profile" | "breakpoint" => {
+                let start = self.special(Special::StartWatching(operator), &[], at);
                 self.value(operand, dst)?;
-                let result = self.special(Special::StopClock(operator), &[start, Operand::register(dst)], at);
+                let result = self.special(Special::StopWatching(operator), &[start, Operand::register(dst)], at);
                 self.copy(dst, result, at);
                 Ok(())
             }

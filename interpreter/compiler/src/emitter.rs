@@ -40,6 +40,7 @@ pub(crate) struct Frame {
     pub visible: Vec<usize>,
     pub inner_scopes: u32,
     pub next_register: Register,
+    pub expression_start: Address,
     pub loops: Vec<OpenLoop>,
     /// How many handlers enclose the code at hand; a tail call would escape them.
     pub guards: u32,
@@ -72,7 +73,8 @@ impl Compiler {
     }
 
     pub fn emit(&mut self, instruction: Instruction, at: Position) -> usize {
-        let code = &mut self.frame().code;
+        let Frame { code, expression_start, .. } = self.frame();
+        code.restarts.push(*expression_start);
         code.instructions.push(instruction);
         code.positions.push(at);
         code.instructions.len() - 1
@@ -112,11 +114,13 @@ impl Compiler {
         frame.next_register - 1
     }
 
-    /// Runs `compile`, then frees the temporaries that it took.
+    /// Runs `compile` for one expression, then frees the temporaries that it took.
     pub fn scoped<T>(&mut self, compile: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let mark = self.frame().next_register;
+        let (start, frame) = (self.here(), self.frame());
+        let outer = (frame.next_register, std::mem::replace(&mut frame.expression_start, start));
         let result = compile(self);
-        self.frame().next_register = mark;
+        let frame = self.frame();
+        (frame.next_register, frame.expression_start) = outer;
         result
     }
 

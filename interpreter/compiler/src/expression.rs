@@ -18,7 +18,9 @@ impl Compiler {
                 Ok(())
             }
             Node::Quote(keyword, name) => {
-                this.quote(*keyword, name, expr.span, dst);
+                let column = expr.span.end.column.saturating_sub(name.chars().count() as u32);
+                let start = Position { column, ..expr.span.end };
+                this.quote(*keyword, name, Span { start, focus: start, ..expr.span }, dst);
                 Ok(())
             }
             Node::Bracketed(Bracket::Round, inside) if !matches!(inside.node, Node::Empty) => this.value(inside, dst),

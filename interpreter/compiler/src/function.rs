@@ -56,7 +56,7 @@ impl Compiler {
     pub fn tail(&mut self, expr: &Expr) -> Result {
         self.scoped(|this| match &expr.node {
             Node::Bracketed(Bracket::Round, inside) if !matches!(inside.node, Node::Empty) => this.tail(inside),
-            Node::Prefix(RETURN, value) => this.tail(value),
+            Node::Prefix(RETURN, value) if this.frames.len() > 1 => this.tail(value),
             Node::Semicolons(steps) => {
                 let last = this.leading_steps(steps)?;
                 this.tail(last)

@@ -30,7 +30,7 @@ autoload(Symbol, String) := (name, file) -> (
     name <- stub := x -> (
         load file;
         if value name === stub then error("autoload: ", file, " did not define ", name);
-        (value name) x))
+        (value name) x);)
 autoload(Function, String) := (f, file) -> null
 
 installAssignmentMethod = method()

@@ -51,7 +51,7 @@ sublists(VisibleList, Function, Function, Function) := (items, test, onRun, onOt
     while i < #items list (
         start := i;
         while i < #items and passes#i do i += 1;
-        if i > start then onRun toSequence take(items, {start, i - 1}) else onOther items#((i += 1) - 1)))
+        if i > start then onRun take(items, {start, i - 1}) else onOther items#((i += 1) - 1)))
 sublists(VisibleList, Function) := (items, test) -> sublists(items, test, identity, identity)
 scan({Function, Nothing}, Run -> (
     sublists(VisibleList, Function, Run) := (items, test, onRun) -> sublists(items, test, onRun ?? identity, identity);

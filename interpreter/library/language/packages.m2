@@ -158,6 +158,7 @@ scan({importFrom, exportFrom}, f -> (
     f(Package, String) := (P, name) -> first f(P, {name})))
 
 debug = method()
+debug ZZ := warningCode -> (fatalWarningCode = warningCode;)
 debug String := name -> debug packageNamed name
 debug Package := P -> (
     hidden := P#"private dictionary";

@@ -26,7 +26,9 @@ clearAll = Command(() -> (
     clearOutput();
     scan(values User#"private dictionary", name -> if isMutable name then name <- name)))
 
-printerr = parts -> (stderr << " -- " << horizontalJoin apply(sequence parts, net) << endl;)
+printerr = parts -> (
+    message := horizontalJoin apply(sequence parts, net);
+    stderr << stack apply(unstack message, row -> " -- " | row) << endl;)
 
 commandInterpreter = place -> interactWith flatten apply(reverse localDictionaries place, values)
 

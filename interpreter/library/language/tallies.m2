@@ -15,9 +15,9 @@ Number * Tally := (n, t) -> positivePart applyValues(t, count -> n * count)
 VirtualTally ** VirtualTally := (s, t) -> combine(s, t, identity, times, plus)
 VirtualTally ^** ZZ := (t, n) -> (
     if n < 0 then error "expected a non-negative integer";
-    tuples := new class t from hashTable {() => 1};
-    scan(n, i -> tuples = combine(tuples, t, append, times, plus));
-    if n == 1 then t else tuples)
+    if n == 0 then new class t from hashTable {() => 1}
+    else if n == 1 then applyKeys(t, item -> 1 : item)
+    else fold((tuples, factor) -> tuples ** factor, n : t))
 
 VirtualTally ? VirtualTally := (s, t) -> (
     signs := unique apply(values addCounts(s, negated t), count -> count ? 0);

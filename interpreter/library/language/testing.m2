@@ -1,6 +1,6 @@
 -- The tests of packages, and other ways to check and time code.
 
-export {"TestInput", "benchmark", "check", "generateAssertions", "tests"}
+export {"TestInput", "benchmark", "check", "generateAssertions", "profileSummary", "tests"}
 
 TestInput = new SelfInitializingType of HashTable
 locate TestInput := test -> test#"location"
@@ -9,7 +9,7 @@ code TestInput := test -> stack(toString locate test | ": --source code:", test#
 addTest := (text, location) -> (
     all := currentPackage#"test inputs";
     all#(#all) = TestInput {"code" => text, "location" => location, "number" => #all, "package" => currentPackage};)
-installMethod(symbol TEST, String, text -> addTest(text, currentPosition()))
+installMethod(symbol TEST, String, text -> addTest(text, callPosition()))
 installMethod(symbol TEST, List, texts -> scan(texts, text -> TEST text))
 installMethod(symbol TEST, Option, option -> addTest(get option#1, new FilePosition from {option#1, 1, 0}))
 
@@ -55,3 +55,10 @@ benchmark = text -> (
     runs := 1;
     while (seconds := first timing for i to runs - 1 do f()) < 1 do runs *= 4;
     seconds / runs)
+
+profileSummary = Command(pattern -> (
+    rows := rsort(select(profiledLines(), row -> pattern === () or match(pattern, row#2)), row -> row#1);
+    total := sum(rows, row -> row#1);
+    shares := apply(take(rows, 20), (runs, seconds, position) -> {runs, format(4, 2, 100 * seconds / total), position});
+    netList(join({{"#run", "%time", "position"}}, shares, {{1, format(4, total + 0.) | "s", "elapsed total"}}),
+        Boxes => false, HorizontalSpace => 2)))

@@ -12,6 +12,8 @@ globalAssignment = T -> (
 
 use Thing := identity
 
+globalAssignment {GlobalDictionary}
+
 -- Packages keep facts about values here. The name of a value is held with the value where there is room for it.
 attributes := new MutableHashTable
 protect ReverseDictionary

@@ -22,8 +22,10 @@ pub enum Unwind {
     Break(Value),
     Continue(Option<Value>),
     Throw(Value),
-    /// `step` or `finish` in the break loop.
-    Step(Value),
+    /// `return` outside any function.
+    Return(Value),
+    /// `step`, with its count, or with `None` `finish`.
+    Step(Option<Value>),
     Exit(i32),
     Restart,
 }
@@ -49,6 +51,7 @@ pub enum Reason {
     Message(String),
     /// An instance of `Error`.
     Raised(Value),
+    MissingKey(Value),
     NoOperatorMethod {
         operator: Operator,
         operands: Vec<Value>,

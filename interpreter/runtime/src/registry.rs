@@ -90,6 +90,11 @@ impl Vm {
         Value::function(&self.classes.function_closure, Body::Bound(code, values.into()))
     }
 
+    /// Like `function`, for one that Macaulay2 shows as having the class `FunctionClosure`.
+    pub fn closure_function<Shape>(&self, name: &str, function: impl Builtin<Shape>) {
+        self.define(name, Value::function(&self.classes.function_closure, function.into_body()));
+    }
+
     /// An exported function that does not dispatch.
     pub fn function<Shape>(&self, name: &str, function: impl Builtin<Shape>) {
         self.define(name, self.native(function));

@@ -7,8 +7,8 @@ use std::ops::Range;
 
 pub fn register(vm: &mut Vm) {
     vm.install("length", "VisibleList|Dictionary", |list: Value| list.length());
-    vm.function("first", |list: Value| list.index(&Value::Int(0)));
-    vm.function("last", |list: Value| list.index(&Value::Int(-1)));
+    vm.closure_function("first", |list: Value| list.index(&Value::Int(0)));
+    vm.closure_function("last", |list: Value| list.index(&Value::Int(-1)));
     vm.install("_", "VisibleList ZZ", |list: Value, index: Value| list.index(&index));
     vm.install("_", "VisibleList List", |vm: &mut Vm, list: Value, indices: List| {
         let items = collect(vm, splice(&indices), |_, index| list.index(&index))?;
@@ -36,8 +36,9 @@ pub fn register(vm: &mut Vm) {
     for signature in ["List List", "Sequence Sequence", "Array Array"] {
         vm.install("|", signature, join);
     }
-    vm.install("reverse", "BasicList", |vm: &mut Vm, list: Value| {
-        rebuild(vm, &list, |items| Ok(items.iter().rev().cloned().collect()))
+    vm.function("reverse", |vm: &mut Vm, list: Value| match &list {
+        Value::String(text) => Ok(Value::String(text.iter().rev().copied().collect::<Vec<u8>>().into())),
+        _ => rebuild(vm, &list, |items| Ok(items.iter().rev().cloned().collect())),
     });
     vm.function("splice", |vm: &mut Vm, list: Value| rebuild(vm, &list, |items| Ok(splice(items))).or(Ok(list)));
     vm.function("deepSplice", |vm: &mut Vm, list: Value| {

@@ -27,7 +27,7 @@ pub fn register(vm: &mut Vm) {
     vm.install("\\", "Function VisibleList|String", |vm: &mut Vm, function: Value, list: Value| {
         apply(vm, &list, &function)
     });
-    vm.function("table", table);
+    vm.closure_function("table", table);
 }
 
 /// Turns a `break` out of the function into the result.

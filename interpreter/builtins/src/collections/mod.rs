@@ -20,7 +20,7 @@ pub fn register(vm: &mut Vm) {
     for name in "flatten max min toList set unique transpose length iterator commonest".split(' ') {
         vm.single_method(name);
     }
-    vm.compiled_methods("apply scan any take drop applyPairs applyKeys scanPairs selectPairs remove reverse");
+    vm.compiled_methods("apply scan any take drop applyPairs applyKeys scanPairs selectPairs remove");
     lists::register(vm);
     ranges::register(vm);
     mapping::register(vm);

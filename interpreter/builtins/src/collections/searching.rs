@@ -43,7 +43,7 @@ pub fn register(vm: &mut Vm) {
         let mut found = Vec::new();
         matches(vm, &items, &predicate, usize::MAX, |index, _| found.push(index)).map(|_| found)
     });
-    vm.function("number", |vm: &mut Vm, items: Value, predicate: Value| {
+    vm.closure_function("number", |vm: &mut Vm, items: Value, predicate: Value| {
         matches(vm, &items, &predicate, usize::MAX, |_, _| ())
     });
 

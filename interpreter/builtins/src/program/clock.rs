@@ -1,7 +1,7 @@
 //! `time`, `timing`, `elapsedTime` and `elapsedTiming`.
 
 use super::write_error;
-use m2k_runtime::{Native, Result, Value, Vm};
+use m2k_runtime::{Handle, Native, Result, Value, Vm};
 use rustix::time::{ClockId, clock_gettime};
 
 /// In seconds.
@@ -20,14 +20,18 @@ fn now() -> Clocks {
 }
 
 pub fn register(vm: &mut Vm) {
-    vm.private_function("startClock", |vm: &mut Vm| Value::object(&vm.classes.thing, now()));
-    vm.private_function("stopClock", stop_clock);
+    for keyword in ["time", "timing", "elapsedTime", "elapsedTiming"] {
+        vm.private_function(&format!("before {keyword}"), |vm: &mut Vm| Value::object(&vm.classes.thing, now()));
+        vm.private_function(&format!("after {keyword}"), move |vm: &mut Vm, start: Handle<Clocks>, value: Value| {
+            stop_clock(vm, keyword, &start, value)
+        });
+    }
 }
 
-fn stop_clock(vm: &mut Vm, keyword: String, start: m2k_runtime::Handle<Clocks>, value: Value) -> Result {
+fn stop_clock(vm: &mut Vm, keyword: &str, start: &Clocks, value: Value) -> Result {
     let end = now();
     let (process, thread, wall) = (end.process - start.process, end.thread - start.thread, end.wall - start.wall);
-    let text = match keyword.as_str() {
+    let text = match keyword {
         "time" => format!(" -- used {process:.6}s (cpu); {thread:.6}s (thread); 0s (gc)\n"),
         "elapsedTime" => format!(" -- {}s elapsed\n", format!("{wall:.6}").trim_start_matches('0')),
         "timing" => return Ok(vm.list_of_class(&vm.classes.time, vec![process.into(), value])),

@@ -45,7 +45,7 @@ pub fn register(vm: &mut Vm) {
     vm.install("<<", "Thing", |vm: &mut Vm, value: Value| {
         vm.binary(const { Operator::named("<<") }, &vm.global("stdio"), &value)
     });
-    vm.function("print", |vm: &mut Vm, value: Value| {
+    vm.closure_function("print", |vm: &mut Vm, value: Value| {
         let output = &vm.state::<Streams>().output;
         output.print(vm, &value)?;
         output.end_line(vm)

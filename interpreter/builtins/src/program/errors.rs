@@ -18,12 +18,15 @@ pub fn register(vm: &mut Vm) {
         let reason = Reason::Message(message(vm, parts.spread())?);
         Ok(Value::object(&class, Failure { reason, trace: vm.call_locations().take(1).collect(), reported: false }))
     });
+    vm.private_function("warningMessage", |vm: &mut Vm, parts: Arguments| {
+        message(vm, &parts.0).and_then(|message| warn(vm, &message))
+    });
     vm.install("assert", "Thing", |truth: Value| match truth.as_bool() {
         Some(true) => Ok(()),
         Some(false) => bail!("assertion failed"),
         None => bail!("'assert' expected true or false"),
     });
-    vm.function("notImplemented", |_: Value| -> Result { bail!("not implemented yet") });
+    vm.closure_function("notImplemented", |_: Value| -> Result { bail!("not implemented yet") });
 }
 
 fn message(vm: &mut Vm, parts: &[Value]) -> Result<String> {
@@ -45,6 +48,7 @@ pub fn as_failure(vm: &mut Vm, error: Error) -> Result<Failure> {
         Unwind::Break(_) => "unhandled break command",
         Unwind::Continue(_) => "unhandled continue command",
         Unwind::Throw(_) => "unhandled throw command",
+        Unwind::Return(_) => "unhandled return command",
         Unwind::Step(_) => "unhandled step command",
     };
     vm.interrupt.store(false, std::sync::atomic::Ordering::Relaxed);
@@ -77,4 +81,14 @@ pub fn report(vm: &mut Vm, error: Error) -> Result<Failure> {
         write_error(vm, &text)?;
     }
     Ok(Failure { reported: true, ..failure })
+}
+
+/// Prints a warning with a code. After `debug code`, that warning is an error, so that its cause can be found.
+pub fn warn(vm: &mut Vm, message: &str) -> Result<()> {
+    let code = Value::from(message).hash_code() % 10_000;
+    if vm.global("fatalWarningCode") == code.into() {
+        bail!("{message}");
+    }
+    let advice = format!("debug with expression   debug {code}   or with command line option   --debug {code}");
+    write_error(vm, &format!("warning: {message}\n       : {advice}\n"))
 }

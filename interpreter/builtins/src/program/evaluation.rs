@@ -1,8 +1,8 @@
 //! Reading, compiling and running the statements of a source.
 
 use super::write_error;
-use m2k_runtime::{Dictionary, Error, Handle, Result, Source, Text, Unwind, Value, Vm};
-use m2k_syntax::{MoreInput, Parser, Statement};
+use m2k_runtime::{Dictionary, Error, Handle, Location, Result, Source, Text, Unwind, Value, Vm};
+use m2k_syntax::{MoreInput, Parser, Position, Statement};
 use std::rc::Rc;
 
 /// A source that is being run, with the locals that its statements share.
@@ -12,9 +12,9 @@ pub struct Reader {
     pub locals: Handle<Dictionary>,
 }
 
-/// The locals of each source whose statement is running, innermost last.
+/// For each statement that is running, innermost last: the locals of its source, and where reading will go on.
 #[derive(Default)]
-pub(super) struct OpenScopes(pub std::cell::RefCell<Vec<Handle<Dictionary>>>);
+pub(super) struct OpenScopes(pub std::cell::RefCell<Vec<(Handle<Dictionary>, Location)>>);
 
 impl Reader {
     pub fn new(vm: &Vm, source: Rc<Source>) -> Reader {
@@ -34,8 +34,14 @@ impl Reader {
             let warning = format!("warning: local declaration of {name} shields variable with same name");
             write_error(vm, &format!("{file}:{}:{}:(3):[1]: {warning}\n", at.line, at.column))?;
         }
+        let end = statement.expr.span.end;
+        let position = if statement.silent {
+            Position { column: end.column + 1, ..end }
+        } else {
+            Position { line: end.line + 1, column: 0 }
+        };
         let scopes = vm.state::<OpenScopes>();
-        scopes.0.borrow_mut().push(self.locals.clone());
+        scopes.0.borrow_mut().push((self.locals.clone(), Location { source: self.source.clone(), position }));
         let value = vm.catch_panics(|vm| vm.run(unit, &self.locals, &self.source));
         scopes.0.borrow_mut().pop();
         value.map(|value| Some(value).filter(|value| *value != vm.key("end")))
@@ -62,7 +68,7 @@ pub fn register(vm: &mut Vm) {
 /// `value` of a string.
 pub fn evaluate(vm: &mut Vm, code: &str) -> Result {
     Reader::new(vm, Source::new("currentString", code.to_owned())).run_all(vm).or_else(|error| match *error.0 {
-        Unwind::Break(value) => Ok(value),
+        Unwind::Break(value) | Unwind::Return(value) => Ok(value),
         _ => Err(error),
     })
 }

@@ -59,7 +59,7 @@ pub fn register(vm: &mut Vm) {
     vm.install("methodOptions", "Function", method_options);
     vm.install("memoize", "Function", |vm: &mut Vm, function: Value| memoize(vm, function, List::new(Vec::new())));
     vm.install("memoize", "Function List", memoize);
-    vm.function("memoizeValues", |function: Value| match function.function_body() {
+    vm.closure_function("memoizeValues", |function: Value| match function.function_body() {
         Some(Body::Bound(_, bound)) if let [_, table @ Value::Table(_), Value::Null] = &bound[..] => Ok(table.clone()),
         _ => bail!("expected a memoized function"),
     });

@@ -2,6 +2,7 @@
 //!
 //! Once `x_1` has been assigned to, the value of `x` is a table from subscripts to values.
 
+use super::warn;
 use m2k_runtime::{List, Operator, Result, Symbol, Table, Value, Vm, bail, checked_length};
 
 const LETTERS: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
@@ -85,6 +86,15 @@ fn assign(vm: &mut Vm, symbol: Symbol, subscript: Value, value: Value) -> Result
     let table = match table_of(vm, &symbol) {
         Some(table) => table,
         None => {
+            if !symbol.is_unassigned() && !symbol.get().is_null() {
+                warn(
+                    vm,
+                    &format!(
+                        "clearing value of symbol {} to allow access to subscripted variables based on it",
+                        symbol.name()
+                    ),
+                )?;
+            }
             let table = vm.table_from(&state.table, [(state.symbol_key.clone(), symbol.clone().into())]);
             Value::from(&table).adopt_name(&symbol);
             vm.assign(&symbol, table.clone().into()).map(|()| table)?

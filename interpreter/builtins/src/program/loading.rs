@@ -20,13 +20,13 @@ pub fn register(vm: &mut Vm) {
     vm.define("currentFileName", "stdio");
     vm.define("currentFileDirectory", "./");
     vm.define("loadedFiles", vm.new_table(&vm.classes.mutable_hash_table));
-    vm.function("load", |vm: &mut Vm, name: String| load_file(vm, Path::new(&name)));
-    vm.function("needs", |vm: &mut Vm, name: String| {
+    vm.closure_function("load", |vm: &mut Vm, name: String| load_file(vm, Path::new(&name)));
+    vm.closure_function("needs", |vm: &mut Vm, name: String| {
         let file = find(vm, Path::new(&name))?;
         let loaded = vm.state::<Loaded>().0.borrow().contains(&file.canonicalize()?);
         if loaded { Ok(()) } else { run_file(vm, &file, |vm, mut reader| reader.run_all(vm).map(drop)) }
     });
-    vm.function("input", |vm: &mut Vm, name: String| {
+    vm.closure_function("input", |vm: &mut Vm, name: String| {
         let file = find(vm, Path::new(&name))?;
         run_file(vm, &file, |vm, reader| transcribe(vm, &reader.source, true))
     });

@@ -1,5 +1,6 @@
 //! The parts of a running program: symbols, types, functions, errors, output, and reading and running source.
 
+mod break_loop;
 mod classes;
 mod clock;
 mod console;
@@ -11,13 +12,14 @@ mod indexed_variables;
 mod loading;
 mod output;
 mod packages;
+mod profiler;
 mod reflection;
 mod symbols;
 mod syntax;
 mod top_level;
 
 pub use console::{Console, capture_output, flush_console, write_error, write_output};
-pub use errors::{as_failure, report};
+pub use errors::{as_failure, report, warn};
 pub use evaluation::{Reader, evaluate};
 pub use loading::{BundledPackages, load_file};
 pub use output::{Channel, File};
@@ -38,6 +40,8 @@ pub fn register(vm: &mut m2k_runtime::Vm) {
     evaluation::register(vm);
     loading::register(vm);
     top_level::register(vm);
+    break_loop::register(vm);
+    profiler::register(vm);
     indexed_variables::register(vm);
     packages::register(vm);
     reflection::register(vm);

@@ -1,7 +1,7 @@
 //! What a program can find out about its own code.
 
 use super::evaluation::OpenScopes;
-use m2k_runtime::{Body, Code, Dictionary, Failure, Handle, Result, Source, Symbol, Value, Vm, bail};
+use m2k_runtime::{Body, Code, Dictionary, Failure, Handle, Location, Result, Source, Symbol, Value, Vm, bail};
 use m2k_syntax::{Position, Span};
 use std::rc::Rc;
 
@@ -20,13 +20,20 @@ pub fn register(vm: &mut Vm) {
         None if function.is_function() => Ok(function),
         None => bail!("expected a function"),
     });
-    vm.function("currentPosition", |vm: &mut Vm| {
+    vm.closure_function("currentPosition", |vm: &mut Vm| {
+        reading_location(vm).map(|at| file_position(vm, &at.source, &[at.position]))
+    });
+    vm.function("currentRowNumber", |vm: &mut Vm| reading_location(vm).map(|at| at.position.line));
+    vm.function("currentColumnNumber", |vm: &mut Vm| reading_location(vm).map(|at| at.position.column));
+    vm.private_function("callPosition", |vm: &mut Vm| {
         vm.call_locations().next().map(|at| file_position(vm, &at.source, &[at.position]))
     });
-    vm.function("currentRowNumber", |vm: &mut Vm| vm.call_locations().next().map(|at| at.position.line));
-    vm.function("currentColumnNumber", |vm: &mut Vm| vm.call_locations().next().map(|at| at.position.column));
     vm.function("recursionDepth", |vm: &mut Vm| vm.recursion_depth());
     vm.function("localDictionaries", local_dictionaries);
+}
+
+fn reading_location(vm: &Vm) -> Option<Location> {
+    vm.state::<OpenScopes>().0.borrow().last().map(|scope| scope.1.clone())
 }
 
 fn code(value: &Value) -> Option<Rc<Code>> {
@@ -72,5 +79,5 @@ fn local_dictionaries(vm: &mut Vm, place: Value) -> Result<Vec<Handle<Dictionary
         _ if place.is_function() => None,
         _ => return Ok(vec![place.to()?]),
     };
-    Ok(innermost.into_iter().chain(vm.state::<OpenScopes>().0.borrow().last().cloned()).collect())
+    Ok(innermost.into_iter().chain(vm.state::<OpenScopes>().0.borrow().last().map(|scope| scope.0.clone())).collect())
 }

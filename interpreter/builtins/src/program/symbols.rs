@@ -31,8 +31,8 @@ pub fn register(vm: &mut Vm) {
         dictionary.entries().into_iter().map(|entry| entry.1).collect::<Value>()
     });
 
-    vm.function("globalAssignFunction", |symbol: Symbol, value: Value| value.adopt_name(&symbol));
-    vm.function("globalReleaseFunction", release_name);
+    vm.closure_function("globalAssignFunction", |symbol: Symbol, value: Value| value.adopt_name(&symbol));
+    vm.closure_function("globalReleaseFunction", release_name);
     vm.private_function("variableNaming", |value: Value| value.name());
     vm.private_function("setVariableNaming", |value: Value, symbol: Option<Symbol>| {
         value.name_slot().map(|slot| slot.replace(symbol)).is_some()
@@ -59,7 +59,7 @@ fn protect(value: Value) -> Result {
         (_, Some(dictionary)) => dictionary.protected.set(true),
         _ => bail!("expected a symbol or a dictionary"),
     }
-    Ok(Value::Null)
+    Ok(value)
 }
 
 fn release_name(symbol: Symbol, value: Value) {

@@ -1,8 +1,9 @@
-//! The read-evaluate-print loop, for a terminal, a transcript and a notebook's cell, and the break loop.
+//! The read-evaluate-print loop, for a terminal, a transcript and a notebook's cell.
 
+use super::break_loop;
 use super::console::release_lines;
-use super::{Reader, capture_output, flush_console, report, write_error, write_output};
-use m2k_runtime::{Dictionary, Error, Handle, Output, Result, Source, Symbol, Unwind, Value, Vm};
+use super::{Reader, capture_output, report, write_output};
+use m2k_runtime::{Dictionary, Handle, Output, Result, Source, Symbol, Unwind, Value, Vm};
 use m2k_syntax::Statement;
 use std::cell::Cell;
 use std::rc::Rc;
@@ -13,15 +14,11 @@ struct TopLevel {
     cell_locals: Handle<Dictionary>,
     /// Lines from the host are written back, since it is not a terminal.
     echo: Cell<bool>,
-    /// How many calls were under way when the innermost loop over the host's lines began.
-    calls_at_prompt: Cell<usize>,
-    /// The user has left the break loop with `break`, so outer calls do not enter it.
-    unwinding: Cell<bool>,
 }
 
 pub fn register(vm: &mut Vm) {
     let cell_locals = Handle::new(&vm.classes.local_dictionary, Dictionary::local());
-    vm.set_state(TopLevel { cell_locals, echo: false.into(), calls_at_prompt: 0.into(), unwinding: false.into() });
+    vm.set_state(TopLevel { cell_locals, echo: false.into() });
     for name in "Standard BeforeEval AfterEval BeforePrint Print AfterPrint NoPrint AfterNoPrint".split(' ') {
         vm.export(name);
     }
@@ -55,7 +52,7 @@ fn line_number(vm: &Vm) -> i64 {
 /// The loop at the `i1 :` prompt.
 pub fn interact(vm: &mut Vm, echo: bool) -> Result<()> {
     vm.state::<TopLevel>().echo.set(echo);
-    vm.debugger = Some(break_loop);
+    vm.debugger = Some(break_loop::after_error);
     let reader = Reader::new(vm, Source::new("stdio", ""));
     converse(vm, reader, &mut host_line, false)
 }
@@ -116,13 +113,17 @@ fn converse(vm: &mut Vm, mut reader: Reader, lines: Lines, fragile: bool) -> Res
             Ok(false) => return Ok(()),
             Err(error)
                 if fragile
-                    || nested && matches!(*error.0, Unwind::Break(_) | Unwind::Continue(_) | Unwind::Step(_)) =>
+                    || nested
+                        && matches!(
+                            *error.0,
+                            Unwind::Break(_) | Unwind::Continue(_) | Unwind::Return(_) | Unwind::Step(_)
+                        ) =>
             {
                 return Err(error);
             }
             Err(error) => {
                 let failure = report(vm, error)?;
-                vm.state::<TopLevel>().unwinding.set(false);
+
                 if vm.global("stopIfError") == Value::True {
                     return Err(Unwind::Failure(failure).into());
                 }
@@ -166,7 +167,7 @@ fn turn(vm: &mut Vm, reader: &mut Reader, lines: Lines) -> Result<bool> {
 fn evaluate(vm: &mut Vm, reader: &Reader, statement: &Statement) -> Result<Option<Value>> {
     vm.symbol("lineNumber").set((line_number(vm) + 1).into());
     hook(vm, &vm.key("BeforeEval"), &Value::Null)?;
-    let Some(value) = reader.run(vm, statement)? else { return Ok(None) };
+    let Some(value) = break_loop::at_prompt(vm, |vm| reader.run(vm, statement))? else { return Ok(None) };
     let value = vm.catch_panics(|vm| hook(vm, &vm.key("AfterEval"), &value))?.unwrap_or(value);
     if !value.is_null() {
         let outputs: Handle<Dictionary> = vm.setting("OutputDictionary")?;
@@ -222,37 +223,10 @@ pub fn run_cell(vm: &mut Vm, source: Rc<Source>) -> Result<()> {
     Ok(())
 }
 
-/// A prompt one level deeper, where `symbols` are visible.
-fn nested_prompt(vm: &mut Vm, symbols: &[Symbol]) -> Result<()> {
+/// A prompt one level deeper, where `symbols` are visible. `break`, `continue` and their kin leave it as errors.
+pub(super) fn nested_prompt(vm: &mut Vm, symbols: &[Symbol]) -> Result<()> {
     let reader = Reader::new(vm, Source::new("stdio", ""));
     symbols.iter().for_each(|symbol| reader.locals.insert(symbol.name(), symbol));
-    let state = vm.state::<TopLevel>();
-    let outer = state.calls_at_prompt.replace(vm.recursion_depth());
     let depth = vm.setting::<i64>("interpreterDepth")? + 1;
-    let result = with_setting(vm, "interpreterDepth", depth.into(), |vm| converse(vm, reader, &mut host_line, false));
-    state.calls_at_prompt.set(outer);
-    result
-}
-
-/// `end` goes on to the calling function, `break` back to the outer prompt, and `continue x` resumes with `x`.
-fn break_loop(vm: &mut Vm, error: Error) -> Result {
-    let state = vm.state::<TopLevel>();
-    let wanted = vm.global("debuggingMode") == Value::True && vm.global("stopIfError") != Value::True;
-    let inside_a_call = vm.recursion_depth() > state.calls_at_prompt.get() + 1;
-    let location = vm.call_locations().next().filter(|_| wanted && inside_a_call && !state.unwinding.get());
-    let Some(location) = location else { return Err(error) };
-    let failure = report(vm, error)?;
-    write_error(vm, &format!("{location}:(3): entering debugger (enter 'help' to see commands)\n"))?;
-    let line =
-        location.source.text.borrow().lines().nth(location.position.line as usize - 1).unwrap_or_default().to_owned();
-    write_output(vm, format!("{location}: --source code:\n{line}\n").as_bytes())?;
-    flush_console(vm)?;
-    if let Err(error) = vm.with_caller_locals(nested_prompt) {
-        match *error.0 {
-            Unwind::Continue(value) => return Ok(value.into()),
-            Unwind::Break(_) => state.unwinding.set(true),
-            _ => return Err(error),
-        }
-    }
-    Err(Unwind::Failure(failure).into())
+    with_setting(vm, "interpreterDepth", depth.into(), |vm| converse(vm, reader, &mut host_line, false))
 }

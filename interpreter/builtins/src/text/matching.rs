@@ -44,7 +44,7 @@ pub fn register(vm: &mut Vm) {
     });
     vm.install("separate", "String ZZ String", separate);
     vm.define_synonym("separateRegexp", "separate");
-    vm.function("lines", |vm: &mut Vm, arguments: &[Value]| {
+    vm.closure_function("lines", |vm: &mut Vm, arguments: &[Value]| {
         let (source, text) = match arguments {
             [text] => (Text::new(b"\r?\n"), text.to::<Text>()?),
             _ => Value::pack(arguments).to()?,

@@ -15,7 +15,7 @@ pub fn register(vm: &mut Vm) {
     vm.install("|", "ZZ String", |left: Integer, right: Text| {
         Text::from([left.to_string().as_bytes(), &right].concat())
     });
-    vm.function("demark", |vm: &mut Vm, separator: Value, items: List| {
+    vm.closure_function("demark", |vm: &mut Vm, separator: Value, items: List| {
         concatenate(vm, &items.iter().flat_map(|item| [separator.clone(), item.clone()]).skip(1).collect::<Vec<_>>())
     });
     vm.define("newline", "\n");
@@ -28,7 +28,6 @@ pub fn register(vm: &mut Vm) {
         vm.ordering_symbol(Some(by_name.then(left.body().serial.cmp(&right.body().serial))))
     });
     vm.install("length", "String", |text: Text| text.as_str().chars().count());
-    vm.install("reverse", "String", |text: Text| Text::from(text.iter().rev().copied().collect::<Vec<_>>()));
 
     vm.compiled_methods("substring");
     vm.install("substring", "ZZ ZZ String", |start: i64, length: i64, text: Text| substring(&text, start, length));
@@ -66,8 +65,8 @@ pub fn register(vm: &mut Vm) {
         )),
     });
     vm.function("utf8check", |text: Text| Ok(str::from_utf8(&text).map(drop)?));
-    vm.function("toUpper", |text: Text| Text::from(text.to_ascii_uppercase()));
-    vm.function("toLower", |text: Text| Text::from(text.to_ascii_lowercase()));
+    vm.closure_function("toUpper", |text: Text| Text::from(text.to_ascii_uppercase()));
+    vm.closure_function("toLower", |text: Text| Text::from(text.to_ascii_lowercase()));
 }
 
 fn codes(value: &Value) -> Result<Vec<i64>> {

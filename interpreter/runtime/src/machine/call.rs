@@ -106,7 +106,10 @@ impl Vm {
         let registers = self.stack.top;
         self.stack.top = registers.wrapping_add(closure.code.registers);
         self.stack.frames.push(Frame { closure, registers, next: 0 });
-        let result = self.execute(closure, registers);
+        let result = match self.tracer {
+            None => self.execute::<false>(closure, registers, 0),
+            Some(_) => self.execute::<true>(closure, registers, 0),
+        };
         self.stack.frames.pop();
         self.stack.release(registers);
         result

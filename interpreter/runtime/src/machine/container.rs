@@ -1,7 +1,7 @@
 //! `#` in its forms, and iteration.
 
 use super::Vm;
-use crate::{Body, Error, FromValue, List, Result, Value, bail};
+use crate::{Body, Error, FromValue, List, Reason, Result, Value, bail};
 
 /// The most items that a list, or bytes that a string, may have.
 pub const MAX_LENGTH: usize = i32::MAX as usize;
@@ -63,7 +63,7 @@ impl Value {
             _ if matches!(key, Value::Symbol(_)) => bail!("expected argument 1 to be a hash table"),
             _ => bail!("expected a list, sequence, string, net, hash table, database, or dictionary"),
         };
-        found.ok_or_else(|| Error::new("key not found in hash table"))
+        found.ok_or_else(|| Reason::MissingKey(key.clone()).into())
     }
 
     /// `x#?key`.

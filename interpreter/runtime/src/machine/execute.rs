@@ -75,13 +75,18 @@ fn fits(closure: &Closure, arguments: &[Value]) -> bool {
 }
 
 impl Vm {
-    pub(super) fn execute(&mut self, closure: &Closure, registers: *mut Value) -> Result {
-        let mut closure = closure;
+    /// Runs from the instruction `next`. The loop is compiled twice, so that only the copy for tracing pays for it.
+    pub(super) fn execute<const TRACING: bool>(
+        &mut self,
+        mut closure: &Closure,
+        registers: *mut Value,
+        mut next: usize,
+    ) -> Result {
         // Owns the closure after a tail call.
         let mut _successor: Option<Rc<Closure>> = None;
         let mut window = Window { registers, constants: closure.code.constants.as_ptr() };
         let mut instructions = closure.code.instructions.as_ptr();
-        let mut next = 0;
+
         let depth = self.stack.frames.len() - 1;
 
         'run: loop {
@@ -89,6 +94,13 @@ impl Vm {
             let instruction = unsafe { &*instructions.add(next) };
             next += 1;
 
+            macro_rules! follow_tracer {
+                () => {
+                    if !TRACING && self.tracer.is_some() {
+                        return self.execute::<true>(closure, registers, next);
+                    }
+                };
+            }
             // Runs something that may fail or look at the frames. A break loop may supply the missing value.
             macro_rules! attempt {
                 ($result:expr) => {{
@@ -100,6 +112,7 @@ impl Vm {
                             let (target, dst, value) = self.recover(error, closure, next)?;
                             dst.into_iter().for_each(|dst| window.set(dst, value.clone()));
                             next = target;
+                            follow_tracer!();
                             continue 'run;
                         }
                     }
@@ -126,6 +139,9 @@ impl Vm {
                 }};
             }
 
+            if TRACING && let Some(tracer) = self.tracer.filter(|_| !closure.code.source.library) {
+                attempt!(tracer(self));
+            }
             match *instruction {
                 Instruction::Move { dst, src } => window.set(dst, window.get(src).duplicate()),
                 Instruction::GetLinked { dst, link } => window.set(dst, closure.code.links[link as usize].get()),
@@ -244,9 +260,11 @@ impl Vm {
                         other => Ok(attempt!(self.call(other, arguments))),
                     };
                     window.set(dst, attempt!(result));
+                    follow_tracer!();
                 }
                 Instruction::Special { special, dst, count } => {
                     window.set(dst, attempt!(self.special(special, window.arguments(dst, count))));
+                    follow_tracer!();
                 }
                 Instruction::Return { src } => {
                     return Ok(match src.is_constant() {

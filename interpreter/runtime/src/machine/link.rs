@@ -67,6 +67,7 @@ fn link_function(function: Function, links: &Rc<[Symbol]>, source: &Rc<Source>) 
         instructions: function.instructions,
         registers: function.registers as usize,
         positions: function.positions,
+        restarts: function.restarts,
         constants: function.constants.into_iter().map(constant).collect::<Result<_>>()?,
         links: links.clone(),
         handlers: function.handlers,

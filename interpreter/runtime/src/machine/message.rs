@@ -22,6 +22,10 @@ impl Vm {
             Reason::Raised(value) => {
                 value.native::<Failure>().map(|inner| self.message(&inner.reason)).unwrap_or_default()
             }
+            Reason::MissingKey(key) => format!(
+                "key not found in hash table:{}",
+                self.describe_operands([" ".repeat(8)], std::slice::from_ref(key))
+            ),
             Reason::NoOperatorMethod { operator, operands, assignment } => {
                 let to = if *assignment { "assignment to " } else { "" };
                 let heading = match (operands.len(), operator.name()) {

@@ -25,8 +25,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// Runs the break loop for a failure that nothing will catch. `Ok` is the value to go on with.
-pub type Debugger = fn(&mut Vm, Error) -> Result;
+/// Runs the break loop for a failure that nothing will catch. `Ok` is a value for the expression that failed,
+/// or `None` to evaluate it again.
+pub type Debugger = fn(&mut Vm, Error) -> Result<Option<Value>>;
+
+/// Runs before each instruction outside the library, for stepping and profiling.
+pub type Tracer = fn(&mut Vm) -> Result<()>;
 
 pub struct Vm {
     pub classes: Classes,
@@ -45,6 +49,7 @@ pub struct Vm {
     /// When the alarm is due. Dropping the sender cancels it.
     pub pending_alarm: Option<(std::time::Instant, std::sync::mpsc::Sender<()>)>,
     pub debugger: Option<Debugger>,
+    pub tracer: Option<Tracer>,
     pub(crate) state: FxHashMap<TypeId, Rc<dyn Any>>,
     pub(crate) known: Known,
     operators: Vec<Value>,
@@ -106,6 +111,7 @@ impl Vm {
             alarm: Arc::default(),
             pending_alarm: None,
             debugger: None,
+            tracer: None,
             state: FxHashMap::default(),
             known,
             operators,

@@ -40,10 +40,8 @@ impl Vm {
                     None => Ok(value.clone()),
                 }
             }
-            (Special::StartClock, _) => self.call_named("startClock", &[]),
-            (Special::StopClock(keyword), [start, value]) => {
-                self.call_named("stopClock", &[keyword.name().into(), start.clone(), value.clone()])
-            }
+            (Special::StartWatching(keyword), _) => self.call_named(&format!("before {keyword:?}"), &[]),
+            (Special::StopWatching(keyword), _) => self.call_named(&format!("after {keyword:?}"), arguments),
             (Special::Shield(shielded), _) => {
                 self.shielded = shielded;
                 Ok(Value::Null)
@@ -59,7 +57,9 @@ impl Vm {
                 "break" => Unwind::Break(first().into()),
                 "continue" => Unwind::Continue(first()),
                 "throw" => Unwind::Throw(first().into()),
-                _ => Unwind::Step(first().into()),
+                "return" => Unwind::Return(first().into()),
+                "step" => Unwind::Step(first().or(Some(Value::Int(1)))),
+                _ => Unwind::Step(None),
             }
             .into()),
             _ => unreachable!("the compiler gave {special:?} other arguments"),
@@ -135,8 +135,10 @@ impl Vm {
             || self.stack.frames.iter().any(|frame| handler_at(frame.closure(), frame.next, Catches::Error).is_some());
         match self.debugger {
             Some(debugger) if catches == Catches::Error && !caught && !code.source.library => {
-                let value = debugger(self, error)?;
-                Ok((next, destination(code.instructions[next - 1]), value))
+                Ok(match debugger(self, error)? {
+                    Some(value) => (next, destination(code.instructions[next - 1]), value),
+                    None => (code.restarts[next - 1] as usize, None, Value::Null),
+                })
             }
             _ => Err(error),
         }

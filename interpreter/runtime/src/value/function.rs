@@ -32,6 +32,7 @@ pub struct Code {
     pub instructions: Vec<Instruction>,
     pub(crate) registers: usize,
     pub(crate) positions: Vec<Position>,
+    pub(crate) restarts: Vec<u32>,
     pub(crate) constants: Vec<Value>,
     pub(crate) links: Rc<[Symbol]>,
     pub(crate) handlers: Vec<Handler>,
