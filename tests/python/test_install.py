@@ -19,7 +19,7 @@ from jupyter_client.kernelspec import KernelSpec
 )
 def test_locations(m2k, program, tmp_path, arguments, environment, folder):
     assert m2k("install", *arguments, **environment).returncode == 0
-    spec = KernelSpec.from_resource_dir(tmp_path / folder)
+    spec = KernelSpec.from_resource_dir(str(tmp_path / folder))
     assert spec.argv == [str(Path(program).resolve()), "kernel", "-f", "{connection_file}"]
     assert spec.language == "Macaulay2"
 
