@@ -12,4 +12,5 @@ fn register_builtins(vm: &mut m2k_runtime::Vm) {
     m2k_printing::register(vm);
     m2k_numbers::register(vm);
     m2k_system::register(vm);
+    m2k_algebra::register(vm);
 }

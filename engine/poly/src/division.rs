@@ -27,6 +27,37 @@ impl Ring {
         Ok((self.collect(quotient), remainder))
     }
 
+    /// Division with remainder where some variables are less than 1 or have inverses. Unless it is exact, lead terms
+    /// are cancelled while the quotient's terms stay within the range of total degrees that an exact one would have.
+    pub fn bounded_div_rem(&self, f: &Poly, g: &Poly) -> Result<(Poly, Poly)> {
+        if let Some(quotient) = self.exact_quotient(f, g)? {
+            return Ok((quotient, Poly::ZERO));
+        }
+        let (monoid, ones) = (self.monoid(), vec![1; self.variables()]);
+        let (Some((lead_coefficient, lead)), Some(above), Some(below)) =
+            (g.lead(), self.weight_range(f, &ones), self.weight_range(g, &ones))
+        else {
+            return Err(Error::DivisionByZero);
+        };
+        let spread = (above.1 - above.0) + (below.1 - below.0);
+        let (mut quotient, mut remainder, inverse) = (self.terms(0), f.clone(), monoid.power(lead, -1)?);
+        let start = monoid.exponents(f.monomial(0));
+        while let Some((c, monomial)) = remainder.lead() {
+            self.interrupt().check()?;
+            let shift = monoid.multiply(monomial, &inverse)?;
+            let is_near = monoid.decode(monomial).zip(&start).all(|(a, b)| i64::from(a.abs_diff(*b)) <= spread);
+            let is_within = (above.0 - below.0..=above.1 - below.1).contains(&monoid.weight(&shift, &ones));
+            let exists = monoid.encode(&monoid.exponents(&shift)).is_ok();
+            let Some(factor) = self.domain().divide(c, lead_coefficient)?.filter(|_| exists && is_within && is_near)
+            else {
+                break;
+            };
+            remainder = self.sub(&remainder, &self.mul_term(&factor, &shift, g)?);
+            quotient.push(factor, &shift);
+        }
+        Ok((self.collect(quotient), remainder))
+    }
+
     /// `f / g` in the ambient ring, if `g` divides `f`. It works in any order, and with negative exponents.
     pub fn exact_quotient(&self, f: &Poly, g: &Poly) -> Result<Option<Poly>> {
         if let Some(constant) = g.as_constant().filter(|c| c.is_zero() || self.domain().is_unit(c)) {

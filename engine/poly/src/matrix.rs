@@ -167,6 +167,25 @@ impl Matrix {
         Self { target: self.target.select(indices), columns: self.columns.iter().map(select).collect(), ..self.clone() }
     }
 
+    /// The terms of each column that tie with its lead term in the first `parts` blocks of the order.
+    pub fn initial_forms(&self, parts: usize) -> Self {
+        let (slots, compares_rows) = self.ring.monoid().prefix(parts);
+        let initial = |column: &Vector| {
+            let Some(lead) = column.lead(&self.ring, &self.target) else { return Vector::default() };
+            let rows = column.entries().iter().filter(|(row, _)| !compares_rows || *row == lead.row);
+            rows.map(|(row, f)| (*row, f.filter(|monomial| monomial[..slots] == lead.monomial[..slots]))).collect()
+        };
+        self.with_columns(self.columns.iter().map(initial).collect())
+    }
+
+    /// The columns on which the first `parts` blocks of the order vanish.
+    pub fn columns_in_subring(&self, parts: usize) -> Vec<usize> {
+        let slots = self.ring.monoid().prefix(parts).0;
+        let is_inside =
+            |column: &Vector| column.terms().all(|term| term.monomial[..slots].iter().all(|&slot| slot == 0));
+        (0..self.column_count()).filter(|&index| is_inside(&self.columns[index])).collect()
+    }
+
     /// The lead term of each column.
     pub fn lead_terms(&self) -> Self {
         let lead = |column: &Vector| {

@@ -117,6 +117,19 @@ impl Monoid {
         self.position
     }
 
+    /// The slots of the first `parts` blocks, `Position` not counted, and whether it comes before one of them.
+    pub fn prefix(&self, parts: usize) -> (usize, bool) {
+        let slots = |block: &Block| match block {
+            Block::Position(_) => None,
+            Block::GRevLex(weights) | Block::Weights(weights) => {
+                Some(block.variables() + usize::from(!weights.is_empty()))
+            }
+            _ => Some(block.variables()),
+        };
+        let count = self.order.0.iter().filter_map(slots).take(parts).sum();
+        (count, self.position.0 < count)
+    }
+
     pub(crate) fn is_redundant(&self, slot: usize) -> bool {
         self.redundant.iter().any(|&(variable, _)| self.places[variable].slot == slot)
     }

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use m2k_arith::{Error, Result};
 use rustc_hash::FxHashMap;
 
-use crate::{FreeModule, Matrix, Poly, Vector, add_degrees, subsets, subtract_degrees};
+use crate::{FreeModule, Matrix, Poly, Vector, add_degrees, negate_degree, subsets, subtract_degrees};
 
 impl Matrix {
     /// `self` and the others side by side. Their sources shift so that a homogeneous block stays so.
@@ -39,6 +39,11 @@ impl Matrix {
 
     pub fn tensor(&self, other: &Self) -> Result<Self> {
         self.kronecker(other, |f, g| self.ring().mul(f, g))
+    }
+
+    /// The same entries between the dual modules, where they lower degrees as differential operators do.
+    pub fn as_operators(&self) -> Self {
+        self.clone().with_modules(self.target().dual(), self.source().dual()).with_degree(negate_degree(self.degree()))
     }
 
     /// The tensor product, with `product` in place of multiplication.

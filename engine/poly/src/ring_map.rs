@@ -45,12 +45,12 @@ impl RingMap {
         self.horner(&mut coefficients.iter().zip(f.monomials()).collect::<Vec<_>>(), 0)
     }
 
-    /// The image of `f`, where `coefficient` gives the images of its coefficients.
-    pub fn apply_with(&mut self, f: &Poly, mut coefficient: impl FnMut(&Scalar) -> Result<Poly>) -> Result<Poly> {
+    /// The image of `f`, given the images of its coefficients.
+    pub fn apply_with_coefficients(&mut self, f: &Poly, coefficients: &[Poly]) -> Result<Poly> {
         let mut summands = Vec::new();
-        for (c, monomial) in f.terms() {
+        for (c, monomial) in coefficients.iter().zip(f.monomials()) {
             let image = self.horner(&mut [(&Scalar::ONE, monomial)], 0)?;
-            summands.push(self.target.mul(&coefficient(c)?, &image)?);
+            summands.push(self.target.mul(c, &image)?);
         }
         self.target.reduce(self.target.sum(&summands)?)
     }

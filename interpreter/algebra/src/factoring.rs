@@ -1,0 +1,38 @@
+use m2k_arith::Scalar;
+use m2k_poly::Poly;
+use m2k_runtime::{Result, Value, Vm};
+
+use crate::coercion::common;
+use crate::element::Element;
+use crate::registry::Registry;
+
+pub fn register(vm: &mut Vm) {
+    vm.primitive("engineGcd", |vm: &mut Vm, f: Value, g: Value| {
+        let (ring, f, g) = common(vm, "gcd", &f, &g)?;
+        ring.reduced(m2k_factor::gcd(&ring.engine, &f, &g)?)
+    });
+    vm.primitive("engineExtendedGcd", |vm: &mut Vm, f: Value, g: Value| {
+        let (ring, f, g) = common(vm, "gcdCoefficients", &f, &g)?;
+        let parts: [Poly; 3] = m2k_factor::extended_gcd(&ring.engine, &f, &g)?.into();
+        Result::Ok(parts.into_iter().map(|part| ring.value(part)).collect::<Value>())
+    });
+    vm.primitive("enginePseudoRemainder", |vm: &mut Vm, f: Value, g: Value, variable: usize| {
+        let (ring, f, g) = common(vm, "pseudoRemainder", &f, &g)?;
+        ring.variables(&[variable])?;
+        ring.reduced(m2k_factor::pseudo_remainder(&ring.engine, &f, &g, variable)?)
+    });
+    vm.primitive("engineFactor", factor);
+    vm.primitive("engineNormalize", |f: Element| Result::Ok(f.with(f.ring.engine.normalize(&f.poly)?)));
+    vm.primitive("engineConwayPolynomial", |prime: u32, degree: u32| {
+        m2k_factor::conway_polynomial(prime, degree.min(1 << 16))
+    });
+}
+
+/// The unit and the pairs of a factor and its multiplicity, those with small coefficients first.
+fn factor(f: Element) -> Result<(Value, Value)> {
+    let (domain, mut found) = (f.ring.domain(), m2k_factor::factor(&f.ring.engine, &f.poly)?);
+    let size = |c: &Scalar| domain.balanced(c).as_integer().map(|n| ((*n).clone().abs(), *n > 0));
+    let key = |f: &Poly| f.terms().map(|(c, monomial)| (monomial.to_vec(), size(c))).collect::<Vec<_>>();
+    found.factors.sort_by_cached_key(|(factor, _)| key(factor));
+    Ok((f.with(found.unit), found.factors.into_iter().map(|(factor, count)| (f.with(factor), count)).collect()))
+}

@@ -1,0 +1,188 @@
+-- Minimal primes, radicals and primary decomposition.
+--
+-- An ideal is split along the factors of its Gröbner basis. What does not split is made zero-dimensional over the
+-- rational functions in a maximal independent set of variables (Gianni, Trager and Zacharias), and split along the
+-- factors of minimal polynomials. Random choices affect only the time that this takes.
+
+export {
+    "associatedPrimes", "decompose", "isPrimary", "localize", "minimalPrimes", "primaryComponent",
+    "primaryDecomposition", "radical", "removeLowestDimension", "topComponents"}
+
+basisOf := I -> first entries generators gb I
+saturateByAll := (I, divisors) -> fold(saturateByElement, I, divisors)
+
+-- With the variables at `bound` as the only ones: the factors of the lead coefficients of a Gröbner basis, and the
+-- dimension of the quotient ring as a vector space over the rational functions in the others.
+overFunctionField := (I, bound) -> (
+    (S, there, back) := reordered(ring I, bound, {#bound, numgens ring I - #bound});
+    variables := take(generators S, #bound);
+    leads := apply(basisOf there I, f -> (
+        m := S_(take(first exponents leadMonomial f, #bound));
+        (m, contract(m, leadTerm(1, f)))));
+    divisors := unique flatten apply(unique apply(leads, last), c -> irreducibleFactors back c);
+    (sort divisors, numColumns basis(comodule ideal apply(leads, first), Variables => variables)))
+
+dependentVariables := I -> (
+    free := indices first independentSets(I, Limit => 1);
+    select(numgens ring I, i -> not isMember(i, free)))
+
+-- The irreducible factors of the minimal polynomial of an element, evaluated at it, each with its degree.
+minimalPolynomialFactors := (I, bound, element) -> (
+    R := ring I;
+    others := select(numgens R, i -> not isMember(i, bound));
+    S := workingRing(coefficientRing R, numgens R + 1, {MonomialOrder => Eliminate(#bound)});
+    there := map(S, R, apply(numgens R, i -> S_(position(bound | others, j -> j == i))));
+    t := last generators S;
+    back := map(R, S, append((generators R)_(bound | others), element));
+    relation := gcd first entries selectInSubring(1, generators gb(there I + (t - there element)));
+    for g in irreducibleFactors relation list if degree(t, g) > 0 then (back g, degree(t, g)) else continue)
+
+-- Elements to try as generators of the residue field: the variables, linear forms, and then products too, which
+-- small fields may need. The coefficients come from a generator of our own, to leave the user's random numbers alone.
+trialElement := (R, bound, attempt) -> (
+    if attempt < #bound then return R_(bound#(-1 - attempt));
+    state := attempt;
+    next := bound -> (state = (state * 6364136223846793005 + 1442695040888963407) % 2^64; (state >> 33) % bound);
+    scalars := prepend(1_R, drop(allGenerators R, numgens R));
+    pick := items -> items#(next(#items));
+    coefficient := () -> (next(2 * attempt + 3) - attempt - 1) * pick scalars;
+    sum(bound, i -> coefficient() * R_i) + sum(max(0, attempt - #bound - 3), k -> coefficient() * product(1 + next 3, j -> pick generators R)))
+
+-- Ideals whose zero sets cover that of I, each bigger than I, from a product that lies in I.
+branches := (I, factors) -> apply(#factors, i -> saturateByAll(I + factors#i, select(take(factors, i), f -> size f == 1)))
+
+-- The primes of an ideal that is contracted from a zero-dimensional one, of the given length, over the function field.
+contractedPrimes = (I, bound, length) -> (
+    if length == 1 then return {I};
+    for attempt to #bound + 200 do (
+        factors := minimalPolynomialFactors(I, bound, trialElement(ring I, bound, attempt));
+        if #factors == 1 and factors#0#1 == length then return {I};
+        if #factors > 1 or factors#0#0 % I != 0 then return flatten for entry in factors list (
+            (divisors, smaller) := overFunctionField(I + entry#0, bound);
+            contractedPrimes(saturateByAll(I + entry#0, divisors), bound, smaller)));
+    error "found no generator of a residue field: inseparable extensions are not implemented")
+
+-- Adds to `found` primes that contain I, among them every minimal prime of I that contains none found so far.
+collectPrimes = (I, found, limit) -> (
+    if I == 1 or codim I > limit or any(found, P -> isSubset(P, I)) then return;
+    polynomials := basisOf I;
+    for f in sort(polynomials, size) do (
+        factors := irreducibleFactors f;
+        if #factors > 1 or factors#0 % I != 0 then
+            return scan(branches(ideal polynomials, factors), J -> collectPrimes(J, found, limit)));
+    if #polynomials <= 1 or all(polynomials, f -> sum first exponents leadMonomial f == 1) then return found#(#found) = I;
+    bound := dependentVariables I;
+    (divisors, length) := overFunctionField(I, bound);
+    top := saturateByAll(I, divisors);
+    for P in contractedPrimes(top, bound, length) do if not any(found, Q -> isSubset(Q, P)) then found#(#found) = P;
+    -- What is left lies off the top-dimensional part, and within the zeros of the divisors.
+    if not isSubset(top, I) then collectPrimes(if #divisors == 0 then I else (
+        rest := quotient(I, top);
+        if isSubset(rest, I) then I + product divisors else rest), found, limit))
+
+minimalAmong := ideals -> (
+    kept := {};
+    for P in sort(ideals, codim) do if not any(kept, Q -> isSubset(Q, P)) then kept = append(kept, P);
+    kept)
+
+-- Over ZZ, those of the generic fiber and of the fibers where a lead coefficient vanishes.
+primesOverIntegers = I -> (
+    R := ring I;
+    primes := unique flatten apply(basisOf I, f -> apply(toList factor abs leadCoefficient f, first));
+    inFiber := (k, lower) -> (S := k monoid R; apply(flatPrimes((map(S, R, generators S)) I, infinity), P -> lower generators gb P));
+    contracted := f -> (
+        J := ideal substitute(f, vars R);
+        saturateByAll(J, apply(unique apply(basisOf J, leadCoefficient), c -> c_R)));
+    minimalAmong join(inFiber(QQ, contracted), flatten apply(primes, p -> inFiber(ZZ/p, f -> ideal substitute(f, vars R) + p))))
+
+flatPrimes = (I, limit) -> I.cache#(symbol minimalPrimes, limit) ??= (
+    R := ring I;
+    if not isCommutative R or not (options R).Global or hasInverses R then
+        error "decomposition is implemented only in commutative rings with a global order";
+    if coefficientRing R === ZZ then return select(apply(primesOverIntegers I, trim), P -> codim P <= limit);
+    if hasMonomialGenerators I then
+        return select(apply(irreducibleDecomposition monomialRadical I, ideal), P -> codim P <= limit);
+    found := new MutableList;
+    collectPrimes(I, found, limit);
+    apply(select(minimalAmong toList found, P -> codim P <= limit), P -> trim ideal generators gb P))
+
+-- For an ideal of ZZ or of a field: the prime powers whose intersection it is.
+primePowers := I -> (
+    if I == 0 then {(I, 1)} else if I == 1 then {} else apply(toList factor abs generator I, power -> (ideal power#0, power#1)))
+likeInput := (I, ideals) -> if instance(I, MonomialIdeal) then apply(ideals, monomialIdeal) else ideals
+
+minimalPrimes = method(Options => {CodimensionLimit => infinity, MinimalGenerators => true, Strategy => null, Verbosity => 0})
+minimalPrimes Ideal := o -> I -> (
+    if not (ring I).?FlatMonoid then apply(primePowers I, first)
+    else likeInput(I, viaFlatRing(I, J -> flatPrimes(J, o.CodimensionLimit + codim first flatPresentation ring I))))
+decompose = method(Options => true)
+decompose Ideal := (options minimalPrimes) >> o -> I -> minimalPrimes(I, o)
+
+isPrime Ideal := true >> o -> I -> (primes := minimalPrimes I; #primes == 1 and isSubset(primes#0, I))
+
+intersectAll := (R, ideals) -> if #ideals == 0 then ideal 1_R else intersect ideals
+
+radical = method(Options => {CompleteIntersection => null, Strategy => null, Unmixed => false})
+radical Ideal := o -> I -> I.cache.radical ??= (
+    if instance(I, MonomialIdeal) then monomialRadical I
+    else if hasMonomialGenerators I then ideal monomialRadical I
+    else intersectAll(ring I, minimalPrimes I))
+
+-- The P-primary component of an ideal of which P is the only minimal prime.
+hull := (I, P) -> (
+    if coefficientRing ring I === ZZ then error "primary decomposition over ZZ is not implemented";
+    if P == 0 then P else trim saturateByAll(I, first overFunctionField(I, dependentVariables P)))
+
+-- An element of each of the primes that P does not contain, outside P.
+separators := (P, primes) -> unique for Q in primes list (
+    outside := select(Q_*, f -> f % P != 0);
+    if #outside == 0 then continue else first sort(outside, size))
+
+-- The part of the decomposition still missing shows in the colon ideal by the part that is known: the minimal primes
+-- of that are associated, and the component at each is the hull of I plus high enough powers of its generators.
+flatDecomposition := I -> I.cache.primaryDecomposition ??= (
+    primes := flatPrimes(I, infinity);
+    found := apply(primes, P -> (P, if isSubset(P, I) then P else hull(saturateByAll(I, separators(P, primes)), P)));
+    known := intersectAll(ring I, apply(found, last));
+    while not isSubset(known, I) do for P in flatPrimes(quotient(I, known), infinity) do for n from 1 do (
+        Q := hull(I + P^[n], P);
+        smaller := intersect(known, Q);
+        if not isSubset(quotient(I, smaller), P) then (found = append(found, (P, Q)); known = smaller; break));
+    found)
+
+primaryDecomposition = method(Options => {MinimalGenerators => true, Strategy => null})
+primaryDecomposition Ideal := o -> I -> (
+    if not (ring I).?FlatMonoid then apply(primePowers I, (P, n) -> P^n)
+    else likeInput(I, viaFlatRing(I, J -> apply(flatDecomposition J, last))))
+primaryDecomposition Ring := o -> R -> primaryDecomposition ideal 0_R
+
+associatedPrimes = method(Options => {CodimensionLimit => infinity, MinimalGenerators => true, Strategy => null})
+associatedPrimes Ideal := o -> I -> select(
+    if not (ring I).?FlatMonoid then minimalPrimes I else likeInput(I, viaFlatRing(I, J -> apply(flatDecomposition J, first))),
+    P -> o.CodimensionLimit === infinity or codim P <= o.CodimensionLimit)
+associatedPrimes Ring := o -> R -> associatedPrimes(ideal 0_R, o)
+
+-- Candidates come from a filtration with cyclic quotients; P is associated if what it kills is not zero at P.
+associatedPrimes Module := o -> M -> (
+    M = prune M;
+    cyclic := j -> quotient(image M_(toList(0 ..< j)), image M_{j});
+    candidates := fold((known, P) -> if any(known, Q -> Q == P) then known else append(known, P), {},
+        flatten apply(numgens M, j -> associatedPrimes(cyclic j, o)));
+    sort(select(candidates, P -> isSubset(annihilator quotient(0 * M, P), P)), codim))
+
+isPrimary = method(Options => {Strategy => null}, TypicalValue => Boolean)
+isPrimary Ideal := o -> I -> #minimalPrimes I == 1 and #associatedPrimes I == 1
+isPrimary(Ideal, Ideal) := o -> (I, P) -> isPrimary I and radical I == P
+
+componentsWhere := (I, keep) -> (
+    (primes, components) := (associatedPrimes I, primaryDecomposition I);
+    intersectAll(ring I, components_(positions(primes, keep))))
+
+localize = method(Options => {Strategy => 1})
+localize(Ideal, Ideal) := o -> (I, P) -> componentsWhere(I, Q -> isSubset(Q, P))
+primaryComponent = method(Options => {Strategy => 2})
+primaryComponent(Ideal, Ideal) := o -> (I, P) -> componentsWhere(I, Q -> Q == P)
+topComponents = method()
+topComponents Ideal := I -> componentsWhere(I, P -> dim P == dim I)
+removeLowestDimension = method()
+removeLowestDimension Ideal := I -> (lowest := min apply(associatedPrimes I, dim); componentsWhere(I, P -> dim P > lowest))

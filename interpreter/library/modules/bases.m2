@@ -1,0 +1,60 @@
+-- Bases of graded pieces, and truncations.
+
+export {"basis"}
+
+basis = method(Options => {
+    Degree => null, Limit => infinity, SourceRing => null, Strategy => null, Truncate => false, Variables => null})
+
+degreeBound := (R, d) -> if not instance(d, InfiniteNumber) and #(d = flatList d) > 0 then (
+    if #d > degreeLength R then error "expected length of degree bound not to exceed that of ring";
+    d)
+
+-- With a bound on some entries of the degree only, variables that have none of those entries are left out.
+basisVariables := (R, given, high) -> (
+    if given =!= null then return apply(flatList given, x -> variableIndex if instance(x, ZZ) then x else promote(x, R));
+    own := toList(0 ..< #flatVariables R);
+    if high === null or #high == degreeLength R then own else select(own, i -> any(take((flatDegrees R)#i, #high), e -> e != 0)))
+
+moduleBasis := (low, high, M, o) -> (
+    R := ring M;
+    if low === infinity or high === -infinity then return map(M, R^0, 0);
+    (low, high) = (degreeBound(R, low), degreeBound(R, high));
+    if low =!= null and high =!= null and low =!= high and #high > 1 then error "expected a singly graded ring for a range of degrees";
+    G := gb presentation M;
+    leads := if isField scalarRing R then leadMonomials G else (
+        f := leadTerm G;
+        f_(positions(entries transpose f, column -> any(column, x -> x != 0 and isUnit leadScalar x))));
+    if o.Truncate then high = low;
+    found := freeMap engineStandardMonomials(
+        leads, (low, high), basisVariables(R, o.Variables, high), if o.Limit =!= infinity and o.Limit >= 0 then o.Limit, o.Truncate);
+    A := o.SourceRing ?? R;
+    if A === R then map(M, source found, found)
+    else map(M, A^(-apply(degrees source found, liftedDegree(R, A))), map(R, A), found))
+
+leadScalar = x -> if instance(x, RingElement) and (ring x).?FlatMonoid then leadScalar leadCoefficient x else x
+
+matrixBasis := (low, high, f, o) -> (
+    shifted := d -> if instance(d, InfiniteNumber) then d else flatList d + take(degree f, #flatList d);
+    (onto, given) := (moduleBasis(shifted low, shifted high, target f, o), moduleBasis(low, high, source f, o));
+    found := last coefficients(cover(f * given), Monomials => cover onto, Variables => flatVariables ring f);
+    map(image onto, image given, found, Degree => degree f))
+
+scan({Module, Ideal, Ring, Matrix}, T -> (
+    bounds := {ZZ, List, InfiniteNumber};
+    scan(bounds, Low -> scan(bounds, High -> basis(Low, High, T) := Matrix => o -> (low, high, x) ->
+        if T === Matrix then matrixBasis(low, high, x, o) else moduleBasis(low, high, module x, o)));
+    basis(ZZ, T) := basis(List, T) := Matrix => o -> (d, x) -> basis(d, d, x, o);
+    basis T := Matrix => o -> x -> basis(-infinity, infinity, x, o)))
+
+-- The part of a module in degrees d and above.
+truncate(ZZ, Module) := truncate(List, Module) := true >> o -> (d, M) -> (
+    R := ring M;
+    if degreeLength R != 1 then error "truncation is implemented only for singly graded rings";
+    if not isHomogeneous M then error "expected a homogeneous module";
+    d = first asDegree(R, d);
+    if all(degrees M, e -> e#0 >= d) then return M;
+    widest := max prepend(1, apply(flatDegrees R, first));
+    trim image(basis(d, d + widest - 1, M) | M_(positions(degrees M, e -> e#0 >= d + widest))))
+scan({ZZ, List}, D -> (
+    truncate(D, Ideal) := truncate(D, Ring) := true >> o -> (d, I) -> ideal truncate(d, module I);
+    truncate(D, Matrix) := true >> o -> (d, f) -> inducedMap(truncate(flatList d + degree f, target f), truncate(d, source f), f)))

@@ -1,0 +1,61 @@
+-- Derivatives, coefficients and homogenization of matrices.
+
+export {"contract'", "diff'", "jacobian"}
+
+asMatrix := x -> if instance(x, Vector) then matrix x else if instance(x, Matrix) then x else matrix x
+scan({(diff, engineDiff), (contract, engineContract)}, (operation, primitive) -> (
+    operation(Matrix, Matrix) := (f, g) -> freeMap primitive overOneRing(f, g);
+    scan({RingElement, Number, Vector, Matrix}, X -> scan({RingElement, Number, Vector, Matrix}, Y ->
+        if lookup(operation, X, Y) === null and (X, Y) =!= (Number, Number) then
+            operation(X, Y) := (x, y) -> operation(asMatrix x, asMatrix y)))))
+
+-- With the roles reversed: the entries of the second matrix act on those of the first.
+reversed := operation -> (f, g) ->
+    flip(dual target g, target f) * operation(g, f) * flip(source f, dual source g)
+diff' = method()
+diff'(Matrix, Matrix) := reversed diff
+contract' = method()
+contract'(Matrix, Matrix) := reversed contract
+
+jacobian = method()
+jacobian Matrix := f -> diff(transpose vars ring f, f)
+jacobian RingElement := f -> jacobian matrix f
+jacobian Ring := R -> jacobian presentation R ** R
+
+indices Matrix := f -> sort unique flatten apply(flatten entries f, x -> if instance(x, Number) then {} else indices x)
+support Matrix := f -> (allGenerators ring f)_(indices f)
+
+chosenVariables := (R, given) -> (
+    if given === null then toList(0 ..< if R.?FlatMonoid then numgens R else 0)
+    else apply(flatList given, x -> variableIndex if instance(x, ZZ) then x else promote(x, R)))
+
+monomials Matrix := o -> f -> freeMap engineMonomials(f, chosenVariables(ring f, o.Variables))
+coefficients Matrix := o -> f -> (
+    R := ring f;
+    basis := o.Monomials ?? monomials(f, Variables => o.Variables);
+    basis = if instance(basis, Matrix) then over(R, basis) else matrix(R, {toList basis});
+    if numRows basis != numRows f then error "expected monomials with as many rows as the matrix";
+    (basis, freeMap engineCoefficients(f, chosenVariables(R, o.Variables), basis)))
+
+-- For each column, the highest power of the first variable that occurs in it, and its coefficient.
+topCoefficients Matrix := f -> (
+    R := ring f;
+    tops := apply(numColumns f, j -> (
+        column := f_{j};
+        if #support column == 0 then return (1_R, column);
+        x := first support column;
+        power := x^(max apply(flatten entries column, g -> degree(x, g)));
+        (power, contract(power, column))));
+    (matrix(R, {apply(tops, first)}), if #tops == 0 then f else map(target f, , concatCols apply(tops, last))))
+
+homogenized := (f, x, weights, rowWeights) -> (
+    if ring x =!= ring f then error "expected a variable of the same ring";
+    map(target f, , freeMap engineHomogenize(f, variableIndex x, flatList weights, rowWeights)))
+rowWeightsOf := f -> if degreeLength ring f == 1 then flatten degrees target f else {}
+homogenize(Matrix, RingElement, List) := (f, x, weights) -> homogenized(f, x, weights, rowWeightsOf f)
+homogenize(Matrix, RingElement) := (f, x) -> homogenize(f, x, defaultWeights ring f)
+homogenize(Vector, RingElement, List) := (v, x, weights) -> vector homogenize(matrix v, x, weights)
+homogenize(Module, RingElement, List) := (M, x, weights) -> subquotient(ambient M,
+    if M.?generators then homogenize(generators gb M.generators, x, weights),
+    if M.?relations then homogenize(generators gb M.relations, x, weights))
+homogenize(Vector, RingElement) := homogenize(Module, RingElement) := (y, x) -> homogenize(y, x, defaultWeights ring y)

@@ -1,0 +1,170 @@
+-- Dimension, degree, and Hilbert series, functions and polynomials.
+
+export {
+    "ProjectiveHilbertPolynomial", "codim", "euler", "eulers", "genera", "genus", "hilbertFunction",
+    "hilbertPolynomial", "hilbertSeries", "multidegree", "poincare", "projectiveHilbertPolynomial", "reduceHilbert"}
+
+-- Over ZZ, the lead terms are looked at over QQ and modulo each prime that divides one of their coefficients.
+dimensionOverIntegers := f -> (
+    R := ring f;
+    if R =!= ZZ and not isFlatPolynomialRing R then (
+        (J, up, down) := flatPresentation R;
+        return dim cokernel(up f | id_(target up f) ** generators J));
+    leads := leadTerm gb f;
+    scalars := apply(entries transpose leads, column -> leadScalar sum column);
+    fiber := p -> (
+        c := engineCodimension leads_(positions(scalars, a -> p == 0 or a % p != 0));
+        if c === null then -1 else numgens R - c + if p == 0 then 1 else 0);
+    max apply(prepend(0, unique flatten apply(scalars, a -> apply(toList factor abs a, first))), fiber))
+
+dim Module := M -> M.cache.dim ??= (
+    R := ring M;
+    if scalarRing R === ZZ then dimensionOverIntegers presentation M
+    else if (c := engineCodimension leadMonomials gb presentation M) === null then -1
+    else #flatVariables R - c)
+dim Ring := R -> dim module R
+
+codim = method(Options => true)
+codim Module := {Generic => false} >> o -> M -> if dim M < 0 then infinity else dim ring M - dim M
+codim QuotientRing := codim PolynomialRing := {Generic => false} >> o -> R -> codim cokernel presentation R
+
+-- The numerator of the Hilbert series, with each degree d replaced by regrade d.
+seriesNumerator := (M, T, regrade) -> (
+    R := ring M;
+    ofCokernel := f -> engineHilbertNumerator(leadMonomials gb f, T, apply(flatDegrees R, regrade), apply(degrees target f, regrade));
+    if M.?generators then ofCokernel relations M - ofCokernel spanningColumns M else ofCokernel relations M)
+
+poincare = method()
+poincare Module := M -> M.cache.poincare ??= (
+    R := ring M;
+    seriesNumerator(M, if R.?FlatMonoid then degreesRing R else degreesRing degreeLength R, identity))
+
+-- The coefficient of (1 - T)^k in a Laurent polynomial in one variable.
+taylorCoefficient := (f, k) -> (-1)^k * sum(listForm f, (powers, c) -> c * binomial(powers#0, k))
+
+degree Module := M -> M.cache.degree ??= (
+    R := ring M;
+    if dim M < 0 then return 0;
+    if scalarRing R === ZZ then return if R === ZZ then rank M else degree(M ** (QQ monoid ring first flatPresentation R) / ideal());
+    if #flatVariables R == 0 then return rank M;
+    hefts := heft R ?? error "degree: ring has no heft vector";
+    numerator := seriesNumerator(M, degreesRing 1, d -> {dotProduct(d, hefts)});
+    taylorCoefficient(numerator, #flatVariables R - dim M))
+
+length Module := M -> (
+    if dim M > 0 then infinity
+    else if ring M === ZZ then sum(flatten entries compress leadTerm gb presentation M, n -> if n == 0 then 0 else sum(toList factor abs n, last))
+    else numColumns basis M)
+
+multidegree = method()
+multidegree Module := M -> (
+    f := poincare M;
+    T := ring f;
+    if f == 0 then return f;
+    shift := T_(apply(transpose exponents f, powers -> max(0, -min powers)));
+    c := #flatVariables ring M - dim M;
+    part(c, toList(numgens T : 1), substitute(f * shift, matrix {apply(generators T, t -> 1 - t)})))
+
+seriesDenominator := (T, degs) -> new Product from apply(sort pairs tally degs, (d, n) -> Power{1 - T_d, n})
+
+numerator Divide := first
+denominator Divide := last
+
+reduceHilbert = method()
+reduceHilbert Divide := series -> (
+    top := numerator series;
+    remaining := for power in denominator series list (
+        (base, n) := toSequence power;
+        while n > 0 and top % base == 0 do (top //= base; n -= 1);
+        if n == 0 then continue else Power{base, n});
+    Divide{top, new Product from remaining})
+
+-- The terms of the Hilbert series whose degrees pair with the heft vector to less than the order.
+seriesBelow := (M, order) -> (
+    hefts := heft ring M ?? error "hilbertSeries: ring has no heft vector";
+    cut := f -> part(null, order - 1, hefts, f);
+    series := cut poincare M;
+    for d in flatDegrees ring M do (
+        -- 1/(1 - t) is the product of 1 + t^(2^i).
+        shift := (ring series)_d;
+        while (more := cut(shift * series)) != 0 do (series += more; shift *= shift));
+    series)
+
+hilbertSeries = method(Options => {Order => infinity, Reduce => false})
+hilbertSeries Module := o -> M -> (
+    if o.Order =!= infinity then return seriesBelow(M, o.Order);
+    if (ring M).?FlatMonoid and heft ring M === null then error "hilbertSeries: ring has no heft vector";
+    series := Divide{poincare M, seriesDenominator(ring poincare M, flatDegrees ring M)};
+    if o.Reduce then reduceHilbert series else series)
+
+hasStandardGrading := R -> all(flatDegrees R, d -> d === {1}) and degreeLength R == 1
+
+hilbertFunction = method(Options => {Strategy => Default})
+hilbertFunction(ZZ, Module) := hilbertFunction(List, Module) := o -> (d, M) -> (
+    R := ring M;
+    d = asDegree(R, d);
+    n := #flatVariables R;
+    if hasStandardGrading R and n > 0 then
+        sum(listForm poincare M, (e, c) -> if e#0 > d#0 then 0 else c * binomial(d#0 - e#0 + n - 1, n - 1))
+    else if heft R === null then numColumns basis(d, M)
+    else (series := seriesBelow(M, dotProduct(d, heft R) + 1); coefficient((ring series)_d, series)))
+hilbertFunction Module := o -> M -> d -> hilbertFunction(d, M, o)
+
+-- A combination of the Hilbert polynomials of projective spaces: a table from dimensions to coefficients.
+ProjectiveHilbertPolynomial = new Type of HashTable
+ProjectiveHilbertPolynomial.synonym = "projective Hilbert polynomial"
+combination := terms -> new ProjectiveHilbertPolynomial from select(terms, (n, c) -> c != 0 and n >= 0)
+
+projectiveHilbertPolynomial = method()
+projectiveHilbertPolynomial ZZ := n -> combination {(n, 1)}
+projectiveHilbertPolynomial(ZZ, ZZ) := (n, twist) -> combination apply(n + 1, k -> (n - k, binomial(twist + k - 1, k)))
+
+ProjectiveHilbertPolynomial + ProjectiveHilbertPolynomial := (P, Q) -> combination pairs merge(P, Q, plus)
+ZZ * ProjectiveHilbertPolynomial := (m, P) -> combination apply(pairs P, (n, c) -> (n, m * c))
+ProjectiveHilbertPolynomial * ZZ := (P, m) -> m * P
+- ProjectiveHilbertPolynomial := P -> -1 * P
+ProjectiveHilbertPolynomial + ZZ := (P, m) -> P + combination {(0, m)}
+ZZ + ProjectiveHilbertPolynomial := (m, P) -> P + m
+ProjectiveHilbertPolynomial - ProjectiveHilbertPolynomial := ProjectiveHilbertPolynomial - ZZ :=
+    ZZ - ProjectiveHilbertPolynomial := (P, Q) -> P + -Q
+ProjectiveHilbertPolynomial == ProjectiveHilbertPolynomial := ProjectiveHilbertPolynomial == ZZ :=
+    ZZ == ProjectiveHilbertPolynomial := (P, Q) -> #(P - Q) == 0
+ProjectiveHilbertPolynomial ZZ := (P, i) -> sum(pairs P, (n, c) -> c * binomial(n + i, n))
+dim ProjectiveHilbertPolynomial := P -> max prepend(-1, keys P)
+degree ProjectiveHilbertPolynomial := P -> P#(dim P) ?? 0
+diff(ProjectiveHilbertPolynomial, ZZ) := (P, k) -> combination apply(pairs P, (n, c) -> (n - k, c))
+diff ProjectiveHilbertPolynomial := P -> diff(P, 1)
+expression ProjectiveHilbertPolynomial := P -> fold(plus, expression 0,
+    apply(sort pairs P, (n, c) -> expression c * Subscript{"P", n}))
+printsAsExpression ProjectiveHilbertPolynomial
+hilbertSeries ProjectiveHilbertPolynomial := o -> P -> (
+    t := (degreesRing 1)_0;
+    Divide{sum(pairs P, (n, c) -> c * (1 - t)^(dim P - n)) + 0 * t, new Product from {Power{1 - t, dim P + 1}}})
+
+indexRing := memoize(() -> QQ monoid[getSymbol "i"])
+
+hilbertPolynomial = method(Options => {Projective => true})
+hilbertPolynomial Module := o -> M -> (
+    if not hasStandardGrading ring M then error "expected a ring whose variables all have degree 1";
+    if not isHomogeneous M then error "expected a homogeneous module";
+    n := #flatVariables ring M;
+    P := combination apply(n, k -> (n - 1 - k, taylorCoefficient(poincare M, k)));
+    if o.Projective then P else (i := (indexRing())_0; sum(pairs P, (m, c) -> c * binomial(i + m, m)) + 0 * i))
+
+euler = method()
+euler ProjectiveHilbertPolynomial := P -> P 0
+euler Module := M -> euler hilbertPolynomial M
+eulers = method()
+eulers Module := M -> (P := hilbertPolynomial M; apply(dim P + 1, k -> euler diff(P, k)))
+genera = method()
+genera Module := M -> (each := eulers M; apply(#each, k -> (-1)^(#each - 1 - k) * (each#k - 1)))
+genus = method()
+genus Module := M -> (-1)^(dim M - 1) * (euler M - 1)
+
+-- The invariants of a ring are those of its free module of rank one, and those of an ideal are its quotient's.
+scan({(Ring, module), (Ideal, comodule)}, (T, asModule) -> (
+    scan({degree, poincare, multidegree, euler, eulers, genera, genus}, f -> f T := x -> f asModule x);
+    scan({hilbertSeries, hilbertPolynomial, hilbertFunction}, f -> f T := o -> x -> f(asModule x, o));
+    hilbertFunction(ZZ, T) := hilbertFunction(List, T) := o -> (d, x) -> hilbertFunction(d, asModule x, o)))
+dim Ideal := I -> dim comodule I
+codim Ideal := {Generic => false} >> o -> I -> codim comodule I

@@ -1,0 +1,135 @@
+-- Ranks, inverses, linear equations and normal forms.
+
+export {
+    "LLL", "LUdecomposition", "QRDecomposition", "SVD", "Threshold", "columnRankProfile", "eigenvalues", "eigenvectors",
+    "hermite", "nullSpace", "pivots", "rank", "reducedRowEchelonForm", "rowRankProfile", "smithNormalForm", "solve"}
+
+rank = method(TypicalValue => ZZ)
+rank Matrix := f -> (
+    R := ring f;
+    if not isBetweenFreeModules f then rank image f
+    else if R === ZZ or isField R then #enginePivotColumns f
+    else numRows f - rank cokernel f)
+rank Module := M -> (
+    R := ring M;
+    if isFreeModule M then numgens M
+    else if R === ZZ or isField R then rank spanningColumns M - rank relations M
+    -- Over a domain, a row counts towards the rank of a submodule if it holds a lead term.
+    else if numgens first flatPresentation R == 0 then (
+        spanRank := f -> #unique leadComponent leadMonomials gb f;
+        spanRank spanningColumns M - spanRank relations M)
+    else if dim M < dim R then 0
+    else degree M // degree R)
+
+inverse Matrix := f -> f.cache.inverse ??= (
+    R := ring f;
+    (M, N) := (target f, source f);
+    if isBetweenFreeModules f and numRows f != numColumns f then error "matrix not invertible";
+    if isField R and isBetweenFreeModules f then
+        map(N, M, freeMap(engineSolve(f, id_M) ?? error "matrix not invertible"))
+    else if f * (g := id_M // f) == 1 and (isBetweenFreeModules f or g * f == 1) then g
+    else error "matrix not invertible")
+
+-- Integer and rational matrices are taken to floating point for the numerical methods.
+floating := f -> if instance(ring f, InexactField) then f else numeric f
+overField := f -> if ring f === ZZ then promote(f, QQ) else f
+
+solve = method(Options => {ClosestFit => false, Invertible => false, MaximalRank => false, Precision => 0})
+solve(Matrix, Matrix) := o -> (A, b) -> (
+    (A, b) = overOneRing(A, b);
+    if numRows A != numRows b then error "expected matrices with the same number of rows";
+    if o.Precision > 0 then (A, b) = (numeric(o.Precision, A), numeric(o.Precision, b));
+    if o.ClosestFit then freeMap engineLeastSquares(floating A, floating b)
+    else if not isField ring A then (if A * (x := b // A) == b then x)
+    else if (found := engineSolve(A, b)) =!= null then freeMap found)
+solve(Matrix, Vector) := o -> (A, b) -> if (x := solve(A, matrix b, o)) =!= null then vector x
+
+nullSpace = method()
+nullSpace Matrix := f -> freeMap engineNullSpace f
+reducedRowEchelonForm = method()
+reducedRowEchelonForm Matrix := f -> freeMap engineEchelonForm f
+columnRankProfile = method()
+columnRankProfile Matrix := enginePivotColumns
+rowRankProfile = method()
+rowRankProfile Matrix := f -> enginePivotColumns transpose f
+
+LUdecomposition = method()
+LUdecomposition Matrix := f -> (
+    (rows, lower, upper) := engineLU f;
+    (rows, lower, upper))
+QRDecomposition = method()
+QRDecomposition Matrix := f -> engineQR floating f
+
+SVD = method(Options => {DivideConquer => true})
+SVD Matrix := o -> f -> (
+    (values, left, right) := engineSVD floating f;
+    (VerticalList apply(values, realPart), left, right))
+
+eigenvectors = method(Options => {Hermitian => false})
+eigenvectors Matrix := o -> f -> (
+    f = floating f;
+    (values, vectors) := engineEigenvectors promote(f, CC_(precision f));
+    if not o.Hermitian then return (VerticalList values, vectors);
+    ascending := sort(toList(0 ..< #values), i -> realPart values#i);
+    (VerticalList apply(values_ascending, realPart), lift(vectors_ascending, ring f)))
+eigenvalues = method(Options => options eigenvectors)
+eigenvalues Matrix := o -> f -> first eigenvectors(f, o)
+
+magnitudes := x -> (
+    if instance(x, Number) then {abs x}
+    else if instance(x, RingElement) then flatten apply(listForm x, term -> magnitudes last term)
+    else flatten apply(flatten entries matrix x, magnitudes))
+scan({RingElement, Matrix, MutableMatrix, Vector}, T -> (
+    norm T := x -> norm(infinity, x);
+    norm(Number, T) := norm(InfiniteNumber, T) := (p, x) -> (
+        sizes := prepend(abs 0_(scalarRing ring x), magnitudes x);
+        if p === infinity then max sizes else (sum(sizes, a -> a^p))^(1 / p))))
+
+clean(RR, RingElement) := (epsilon, f) -> sum(listForm f, (powers, c) -> clean(epsilon, c) * (ring f)_powers) + 0_(ring f)
+clean(RR, Matrix) := (epsilon, f) -> map(target f, source f, applyTable(entries f, x -> clean(epsilon, x)), Degree => degree f)
+
+pivots = method()
+pivots Matrix := f -> for entry in pairs engineLeadRows f list if entry#1 =!= null then reverse entry else continue
+
+smithNormalForm = method(Options => {ChangeMatrix => {true, true}, KeepZeroes => true})
+smithNormalForm Matrix := o -> f -> (
+    R := ring f;
+    if not isEuclidean R then error "expected a matrix over ZZ, a field, or a polynomial ring in one variable over a field";
+    (m, n) := (numRows f, numColumns f);
+    (D, P, Q) := (mutableMatrix f, mutableIdentity(R, m), mutableIdentity(R, n));
+    size := x -> if R === ZZ then abs x else if isField R then 0 else degree(R_0, x);
+    addRow := (i, c, j) -> scan({D, P}, A -> rowAdd(A, i, c, j));
+    quotientOf := (x, y) -> if isField R then x / y else x // y;
+    k := 0;
+    while (
+        nonzero := flatten for i from k to m - 1 list for j from k to n - 1 list
+            if D_(i, j) != 0 then (size D_(i, j), i, j) else continue;
+        #nonzero > 0)
+    do (
+        (least, row, column) := min nonzero;
+        scan({D, P}, A -> rowSwap(A, k, row));
+        scan({D, Q}, A -> columnSwap(A, k, column));
+        pivot := D_(k, k);
+        for i from k + 1 to m - 1 do addRow(i, -quotientOf(D_(i, k), pivot), k);
+        for j from k + 1 to n - 1 do (c := -quotientOf(D_(k, j), pivot); scan({D, Q}, A -> columnAdd(A, j, c, k)));
+        if any(k + 1 ..< m, i -> D_(i, k) != 0) or any(k + 1 ..< n, j -> D_(k, j) != 0) then continue;
+        stray := if not isField R then position(toList(k + 1 ..< m), i -> any(k + 1 ..< n, j -> D_(i, j) % pivot != 0));
+        if stray =!= null then (addRow(k, 1, k + 1 + stray); continue);
+        unit := if R === ZZ then sign pivot else 1 / leadCoefficient pivot;
+        scan({D, P}, A -> rowMult(A, k, unit));
+        k += 1);
+    (D, P, Q) = apply((D, P, Q), matrix);
+    if not o.KeepZeroes then (kept := toList(0 ..< k); (D, P, Q) = (submatrix(D, kept, kept), P^kept, Q_kept));
+    unsequence toSequence join({D}, if o.ChangeMatrix#0 then {P} else {}, if o.ChangeMatrix#1 then {Q} else {}))
+
+hermite = method(Options => {ChangeMatrix => false, Strategy => null})
+hermite Matrix := o -> f -> (
+    if ring f =!= ZZ then error "expected a matrix over ZZ";
+    if not o.ChangeMatrix then return generators gb f;
+    G := gb(f, Syzygies => true);
+    (generators G, syz G | getChangeMatrix G))
+
+LLL = method(Options => {ChangeMatrix => false, Strategy => null, Threshold => null})
+LLL Matrix := o -> f -> (
+    reduced := engineLLL(f, lift(o.Threshold ?? 3/4, QQ));
+    if o.ChangeMatrix then reduced else first reduced)

@@ -1,0 +1,34 @@
+-- Maps between modules over different rings, and restriction of scalars.
+
+export {"pushForward"}
+
+-- The entries lie in the target's ring, on the generators of the source carried there by the ring map.
+map(Module, Module, RingMap, Matrix) := Matrix => o -> (M, N, phi, f) -> (
+    if target phi =!= ring M or source phi =!= ring N then error "expected a ring map from the ring of the source to that of the target";
+    carried := map(M, phi cover N, f, Degree => o.Degree ?? 0);
+    engineRetarget(carried, N, phi))
+map(Module, Module, RingMap, List) := Matrix => o -> (M, N, phi, rows) -> map(M, N, phi, matrix(ring M, rows), o)
+map(Module, Nothing, RingMap, Matrix) := Matrix => o -> (M, nothing, phi, f) -> (
+    lower := phi.cache.DegreeLift ?? (d -> zeroDegree source phi);
+    map(M, (source phi)^(-apply(degrees source map(M, , f), lower)), phi, f, o))
+map(Module, Nothing, RingMap, List) := Matrix => o -> (M, nothing, phi, rows) -> map(M, , phi, matrix(ring M, rows), o)
+map(Module, RingMap) := Matrix => o -> (M, phi) -> map(M, , phi, id_(cover M), o)
+
+-- The relations over the source ring among the columns of f, elements of a module over the target ring.
+relationsOverSource = (phi, f, N) -> (
+    (graph, into, back) := eliminationGraph phi;
+    T := ring graph;
+    ungraded := g -> map(T^(numRows g), , into g);
+    found := modulo(ungraded cover f, ungraded presentation target f | id_(T^(numRows f)) ** generators graph);
+    map(N, , compress back selectInSubring(1, generators gb map(T^(numRows found), , found))))
+
+pushForward = method(Options => {
+    DegreeLimit => {}, MonomialOrder => Eliminate, PairLimit => infinity, StopBeforeComputation => false, Strategy => null,
+    UseHilbertFunction => true})
+pushForward(RingMap, Module) := Module => o -> (phi, M) -> (
+    if ring M =!= target phi then error "expected a module over the target of the ring map";
+    fiber := M / ideal phi matrix(source phi, {flatVariables source phi});
+    if not isHomogeneous M or not isHomogeneous phi then error "pushForward is implemented only for homogeneous input";
+    spanning := map(M, , cover basis fiber);
+    N := source map(M, , phi, spanning);
+    cokernel mingens image relationsOverSource(phi, spanning, N))

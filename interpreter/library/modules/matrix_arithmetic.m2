@@ -1,0 +1,117 @@
+-- Sums, products, blocks and changes of ring.
+
+export {"dual", "trace"}
+
+-- Two maps over the larger of their rings.
+overOneRing = (f, g) -> if f.ring === g.ring then (f, g) else (R := largerRing(f.ring, g.ring); (over(R, f), over(R, g)))
+scalarLike := (f, c) -> (
+    R := largerRing(ring f, ring c);
+    map(target over(R, f), source over(R, f), c, Degree => 0))
+
+- Matrix := f -> mapBetween(f.target, f.source, engineNegate f)
++ Matrix := identity
+Matrix + Matrix := (f, g) -> ((f, g) = overOneRing(f, g); mapBetween(f.target, f.source, engineSum(f, g)))
+Matrix - Matrix := (f, g) -> f + -g
+
+Matrix * Matrix := (f, g) -> (
+    (f, g) = overOneRing(f, g);
+    product := engineProduct(f, g);
+    (M, N) := (f.source, g.target);
+    if M =!= N then (
+        if not (isFreeModule M and isFreeModule N) and M != N then error "maps not composable";
+        -- If the two middle modules differ by one twist, the degree makes up for it.
+        shifts := unique(degrees N - degrees M);
+        if #shifts == 1 then product = engineWithDegree(product, degree f + degree g - shifts#0));
+    mapBetween(f.target, g.source, product))
+
+Matrix == Matrix := (f, g) -> (
+    if numRows f != numRows g or numColumns f != numColumns g then return false;
+    (f, g) = overOneRing(f, g);
+    f.target == g.target and f.source == g.source and
+        if f.target === g.target then engineSameEntries(f, g) else engineSameEntries(super f, super g))
+
+scan({Number, RingElement}, Scalar -> (
+    scaled := (c, f, onLeft) -> (
+        f = over(largerRing(f.ring, ring c), f);
+        mapBetween(f.target, f.source, engineScale(c, f, onLeft)));
+    Scalar * Matrix := (c, f) -> scaled(c, f, true);
+    Matrix * Scalar := (f, c) -> scaled(c, f, false);
+    Matrix / Scalar := (f, c) -> f * (1 / c);
+    Matrix + Scalar := (f, c) -> if c == 0 then f else f + scalarLike(f, c);
+    Scalar + Matrix := (c, f) -> f + c;
+    Matrix - Scalar := (f, c) -> f + -c;
+    Scalar - Matrix := (c, f) -> -f + c;
+    Matrix == Scalar := (f, c) -> if c == 0 then engineIsZero f else numRows f == numColumns f and engineIsZero(f - c);
+    Scalar == Matrix := (c, f) -> f == c;
+    Matrix | Scalar := (f, c) -> matrix {{f, if c == 0 then map(target f, target f, 0) else c}};
+    Scalar | Matrix := (c, f) -> matrix {{if c == 0 then map(target f, target f, 0) else c, f}};
+    Matrix || Scalar := (f, c) -> f || c * id_(source f);
+    Scalar || Matrix := (c, f) -> c * id_(source f) || f))
+RingElement | RingElement := (f, g) -> matrix {{f, g}}
+RingElement || RingElement := (f, g) -> matrix {{f}, {g}}
+
+Matrix ^ ZZ := (f, n) -> (
+    if n < 0 then (inverse f)^(-n)
+    else if n == 1 then f
+    else if numRows f != numColumns f then error "expected a square matrix"
+    else if n == 0 then id_(target f)
+    else (half := f^(n // 2); if even n then half * half else half * half * f))
+
+-- Blocks side by side, or one above another; `shared` picks the module that they have in common.
+joinBlocks := (blocks, join, shared, summed) -> (
+    if #blocks == 1 then return blocks#0;
+    R := commonRing blocks;
+    blocks = apply(toList blocks, f -> over(R, f));
+    M := shared blocks#0;
+    if not all(blocks, f -> isFreeModule M and isFreeModule shared f or shared f === M or shared f == M) then
+        error "expected matrices with the same target, or the same source";
+    joined := freeMap join blocks;
+    N := if all(blocks, f -> isFreeModule summed f) then summed joined else directSum apply(blocks, summed);
+    if shared === target then mapBetween(M, N, joined) else mapBetween(N, M, joined))
+concatCols = blocks -> joinBlocks(select(blocks, f -> f =!= null), engineBeside, target, source)
+concatRows = blocks -> joinBlocks(select(blocks, f -> f =!= null), engineAbove, source, target)
+Matrix | Matrix := concatCols
+Matrix || Matrix := concatRows
+
+transpose Matrix := f -> (
+    if not isBetweenFreeModules f then error "expected a map between free modules";
+    freeMap if isSkewCommutative ring f then engineDual f else engineTranspose f)
+dual = method(Options => true)
+dual Matrix := {} >> o -> f -> if isBetweenFreeModules f then transpose f else Hom(f, (ring f)^1)
+dual Module := {} >> o -> M -> if isFreeModule M then (ring M)^(degrees M) else Hom(M, (ring M)^1)
+
+trace = method()
+trace Matrix := f -> (
+    if numRows f != numColumns f or not isBetweenFreeModules f then error "expected a square matrix between free modules";
+    sum(numRows f, i -> f_(i, i)) + 0_(ring f))
+
+carried := (M, R, carry, degreeMap) -> (
+    F := R^(-apply(degrees ambient M, degreeMap));
+    if isFreeModule M then F else subquotient(F, if M.?generators then carry M.generators, if M.?relations then carry M.relations))
+entrywise := (f, R, move) -> (
+    rows := applyTable(entries f, move);
+    if not any(rows, row -> isMember(null, row)) then map(R^(numRows f), R^(numColumns f), rows))
+
+scan({RingElement, Number}, T -> (
+    promote(Module, T) := (M, R) -> (
+        R = asRing R;
+        if ring M === R then M else carried(M, R, f -> promote(f, R), promotedDegree(ring M, R)));
+    promote(Matrix, T) := (f, R) -> (
+        R = asRing R;
+        if ring f === R then return f;
+        if numRows f * numColumns f > 0 then promote(0_(ring f), R);
+        moved := enginePromoteEntries(f, R) ?? entrywise(f, R, x -> promote(x, R));
+        mapBetween(promote(target f, R), promote(source f, R), engineWithDegree(moved, (promotedDegree(ring f, R)) degree f)));
+    lift(Module, T) := o -> (M, R) -> (
+        R = asRing R;
+        if ring M === R then M else carried(M, R, f -> lift(f, R), liftedDegree(ring M, R)));
+    lift(Matrix, T) := o -> (f, R) -> (
+        R = asRing R;
+        if ring f === R then return f;
+        moved := (if (ring f).?cache then engineLiftEntries(f, R)) ?? entrywise(f, R, x -> lift(x, R, Verify => false));
+        liftOrFail(o, if moved =!= null then
+            mapBetween(lift(target f, R), lift(source f, R), engineWithDegree(moved, (liftedDegree(ring f, R)) degree f))));
+    liftable(Matrix, T) := (f, R) -> lift(f, R, Verify => false) =!= null))
+
+numeric Matrix := f -> numeric(defaultPrecision, f)
+numeric(ZZ, Matrix) := (bits, f) -> promote(f, if instance(ring f, ComplexField) then CC_bits else RR_bits)

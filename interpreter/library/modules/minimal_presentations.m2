@@ -1,0 +1,87 @@
+-- Minimal generators and presentations.
+
+export {"complement", "coverMap", "mingens", "minimalPresentation", "prune", "trim"}
+
+mingens = method(Options => {Strategy => null})
+mingens GroebnerBasis := o -> G -> freeMap engineMinimalGenerators G.RawComputation
+mingens Module := o -> M -> M.cache.mingens ??= (
+    if isFreeModule M then return generators M;
+    if not M.?relations then return mingens gb(M, StopWithMinimalGenerators => true);
+    if not M.?generators and isGradedOverField M then return complement M.relations;
+    computation := engineStartBasis(spanningColumns M, numgens M, (false, false), null, false);
+    engineRunBasis(computation, hashTable {StopWithMinimalGenerators => true});
+    freeMap engineMinimalGenerators computation)
+
+-- Whether Nakayama's lemma applies, so that minimal generators are those that survive setting the variables to zero.
+isGradedOverField = M -> isField scalarRing ring M and (heft ring M =!= null or isField ring M) and isHomogeneous M
+
+-- The matrix over the field that is left when the variables are set to zero.
+constantPart = f -> (R := ring f; k := scalarRing R; if R === k then f else (map(k, R, toList(#flatVariables R : 0))) f)
+
+complement = method()
+complement Matrix := f -> (
+    if not isHomogeneous f then error "expected homogeneous matrix";
+    if not isField scalarRing ring f then error "complement is implemented only for algebras over a field";
+    (id_(target f))_(rowsWithoutPivot constantPart f))
+
+-- The rows that hold no lead term of the column space, where later rows lead.
+rowsWithoutPivot = f -> (
+    n := numRows f;
+    pivotRows := set enginePivotColumns transpose f^(reverse toList(0 ..< n));
+    select(n, i -> not pivotRows#?(n - 1 - i)))
+
+trim = method(Options => {Strategy => null})
+trim Module := o -> M -> M.cache.trim ??= (
+    if isFreeModule M then return M;
+    vanishing := if M.?relations then mingens image M.relations;
+    spanning := mingens M;
+    if not M.?generators and numColumns spanning == numgens M then spanning = null;
+    trimmed := subquotient(ambient M, spanning, vanishing);
+    trimmed.cache.trim = trimmed)
+
+coverMap = method()
+coverMap Module := M -> map(M, cover M, 1)
+
+-- Uses relations with a unit entry to drop generators: gives the rows kept, and the relations among them.
+withoutUnits := f -> (
+    kept := toList(0 ..< numRows f);
+    findUnit := () -> (
+        for column in pairs transpose entries f do
+            if (i := position(column#1, x -> x != 0 and (instance(x, Number) or isScalar x) and isUnit x, Reverse => true)) =!= null
+            then return (i, column#0));
+    while numRows f > 0 and (place := findUnit()) =!= null do (
+        (i, j) := place;
+        f = submatrix'(f - f_{j} * (f^{i} // f_(i, j)), {i}, {j});
+        kept = drop(kept, {i, i}));
+    (kept, f))
+
+isEuclidean = R -> R === ZZ or isField R or isFlatPolynomialRing R and numgens R == 1 and isAffineRing R and (options R).Global
+
+-- A smaller presentation, and the new generators in terms of the old.
+prunedPresentation := M -> (
+    f := presentation M;
+    F := target f;
+    if isGradedOverField M then (
+        chosen := complement f;
+        (if numColumns chosen == numRows f then mingens image f else mingens image modulo(chosen, f), chosen))
+    else if isEuclidean ring M then (
+        (D, P) := smithNormalForm(f, ChangeMatrix => {true, false});
+        rows := select(numRows D, i -> i >= numColumns D or not isUnit D_(i, i));
+        (compress D^rows, (inverse P)_rows))
+    else (
+        (kept, smaller) := withoutUnits mingens image f;
+        (again, smallest) := withoutUnits generators gb smaller;
+        if #again < #kept then (kept, smaller) = (kept_again, smallest);
+        (mingens image smaller, (id_F)_kept)))
+
+minimalPresentation = method(Options => {Exclude => {}})
+prune = method(Options => options minimalPresentation)
+minimalPresentation Module := prune Module := o -> M -> M.cache.minimalPresentation ??= (
+    (f, chosen) := if isFreeModule M then (relations M, id_M) else prunedPresentation M;
+    -- A module of its own, since it records where it came from.
+    N := if f == 0 then engineFreeModule(ring M, degrees target f) else engineSubquotient(target f, null, f);
+    N.cache.pruningMap = map(M, N, chosen);
+    N)
+minimalPresentation Matrix := prune Matrix := o -> f -> (
+    (M, N) := (prune target f, prune source f);
+    inverse M.cache.pruningMap * f * N.cache.pruningMap)

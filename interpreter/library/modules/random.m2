@@ -1,0 +1,59 @@
+-- Random ring elements and matrices.
+
+export {"fillMatrix", "randomMutableMatrix"}
+
+randomScalar = (R, o) -> (
+    k := scalarRing R;
+    if k.?order then (
+        p := char k;
+        if isQuotientRing k then promote(random p, k) else sum(k.degree, i -> random p * k_0^i))
+    else if k.?cache then promote(randomScalar(baseRing k, o), k)
+    else random(k, Height => o.Height))
+
+scan({QuotientRing, GaloisField, PolynomialRing, FractionField}, T -> random T := o -> R -> promote(randomScalar(R, o), R))
+
+combinationOf := (columns, o) -> (
+    R := ring columns;
+    columns * map(source columns, R^1, apply(numColumns columns, i -> {randomScalar(R, o)})))
+
+monomialsOfDegree := (d, R) -> R.cache#(random, d) ??= flatten entries rsort basis(d, R)
+random(ZZ, Ring) := random(List, Ring) := o -> (d, R) -> (
+    if not R.?FlatMonoid then (if all(flatList d, zero) then randomScalar(R, o) else 0_R)
+    else sum(monomialsOfDegree(asDegree(R, d), R), m -> randomScalar(R, o) * m) + 0_R)
+random(ZZ, Module) := random(List, Module) := o -> (d, M) -> vector combinationOf(basis(d, M), o)
+random Module := o -> M -> vector combinationOf(id_M, o)
+random(ZZ, Ideal) := o -> (d, I) -> first entries super random(d, module I, o)
+random(List, Ideal) := o -> (d, I) -> (
+    if #d == degreeLength ring I and all(d, e -> instance(e, ZZ)) then first entries super random(d, module I, o)
+    else apply(d, e -> random(e, I, o)))
+
+random(Module, Module) := Matrix => o -> (M, N) -> (
+    R := ring M;
+    if not isFreeModule N then return map(M, N, homomorphism combinationOf(basis(zeroDegree R, Hom(N, M)), o));
+    (rows, columns) := (degrees M, degrees N);
+    entry := (i, j) -> (
+        if o.UpperTriangular and i >= j or o.Density < 1 and random 1. >= o.Density then 0
+        else random(columns#j - rows#i, R, Height => o.Height));
+    attempt := () -> map(M, N, if #columns == 0 then 0 else transpose table(#columns, #rows, (j, i) -> entry(i, j)));
+    if not o.MaximalRank then return attempt();
+    if R === ZZ then return unimodular(M, N, o);
+    for tries to 1000 do if rank(f := attempt()) == min(#rows, #columns) then return f;
+    error "found no matrix of maximal rank")
+
+-- A map of free abelian groups that is split injective or surjective.
+unimodular = (M, N, o) -> (
+    triangular := F -> id_F + random(F, F, UpperTriangular => true, Height => o.Height);
+    transpose triangular M * map(M, N, (i, j) -> if i == j then 1 else 0) * triangular N)
+
+fillMatrix = method(Options => {Density => 1., Height => 10, UpperTriangular => false})
+fillMatrix MutableMatrix := o -> A -> (
+    for j to numColumns A - 1 do for i to (if o.UpperTriangular then min(j, numRows A) else numRows A) - 1 do
+        if o.Density >= 1 or random 1. < o.Density then A_(i, j) = randomScalar(ring A, o);
+    A)
+fillMatrix(MutableMatrix, ZZ) := o -> (A, count) -> (
+    for round from 1 to count do A_(random numRows A, random numColumns A) = randomScalar(ring A, o);
+    A)
+
+randomMutableMatrix = method(Options => {Dense => false})
+randomMutableMatrix(ZZ, ZZ, RR, ZZ) := o -> (m, n, zeroShare, bound) ->
+    mutableMatrix map(ZZ^m, ZZ^n, (i, j) -> if random 1. < zeroShare then 0 else random(-bound + 1, bound - 1))

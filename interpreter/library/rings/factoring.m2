@@ -1,0 +1,71 @@
+-- Factors, greatest common divisors, resultants and roots.
+
+export {"discriminant", "pseudoRemainder", "resultant", "roots", "sylvesterMatrix"}
+
+factor RingElement := o -> f -> (
+    if instance(ring f, FractionField) then return Divide{factor numerator f, factor denominator f};
+    (unit, powers) := engineFactor f;
+    if unit != 1 then powers = append(powers, (unit, 1));
+    new Product from apply(powers, (g, n) -> Power{g, n}))
+
+-- The distinct irreducible factors that are not constants.
+irreducibleFactors = f -> apply(last engineFactor f, first)
+
+isPrime RingElement := true >> o -> f -> (
+    R := ring f;
+    if isField R then return f == 0;
+    if not isFlatPolynomialRing R then return isPrime ideal f;
+    (unit, powers) := engineFactor f;
+    if #powers == 0 then coefficientRing R === ZZ and isPrime abs leadCoefficient unit
+    else #powers == 1 and powers#0#1 == 1 and isUnit unit)
+
+gcd RingElement := lcm RingElement := identity
+scan({(RingElement, RingElement), (ZZ, RingElement), (RingElement, ZZ)}, (X, Y) -> (
+    gcd(X, Y) := engineGcd;
+    lcm(X, Y) := (f, g) -> if f == 0 or g == 0 then 0 * f * g else f * (g // gcd(f, g));
+    gcdCoefficients(X, Y) := engineExtendedGcd))
+
+pseudoRemainder = method()
+pseudoRemainder(RingElement, RingElement) := (f, g) -> (
+    if #indices g == 0 then f % g else enginePseudoRemainder(f, g, first indices g))
+
+-- The coefficients of the powers of x from n down to 0.
+coefficientsIn = (x, n, f) -> flatten entries last coefficients(f, Variables => {x}, Monomials => apply(n + 1, i -> x^(n - i)))
+
+sylvesterMatrix = method()
+sylvesterMatrix(RingElement, RingElement, RingElement) := (f, g, x) -> (
+    R := ring x;
+    if ring f =!= R or ring g =!= R then error "expected elements of the same ring";
+    if f == 0 or g == 0 then return map(R^1, R^1, 0);
+    (m, n) := (degree(x, f), degree(x, g));
+    shifts := (h, d, count) -> (
+        row := coefficientsIn(x, d, h);
+        apply(count, i -> join(toList(i : 0), row, toList(count - 1 - i : 0))));
+    map(R^(m + n), R^(m + n), shifts(f, m, n) | shifts(g, n, m)))
+
+resultant = method(Options => {Algorithm => null})
+resultant(RingElement, RingElement, RingElement) := o -> (f, g, x) -> determinant sylvesterMatrix(f, g, x)
+
+-- The resultant with the derivative, which counts as having degree one less even where its lead term vanishes.
+discriminant = method(Options => {Algorithm => null})
+discriminant(RingElement, RingElement) := o -> (f, x) -> (
+    derivative := diff(x, f);
+    if derivative == 0 then return 0_(ring f);
+    n := degree(x, f);
+    lead := first coefficientsIn(x, n, f);
+    (-1)^(n * (n - 1) // 2) * lead^(n - 1 - degree(x, derivative)) * resultant(f, derivative, x) // lead)
+
+roots = method(Options => {Precision => -1, Unique => false})
+roots RingElement := o -> f -> (
+    if f == 0 or #support f > 1 then error "expected a nonzero polynomial in one variable";
+    k := scalarRing ring f;
+    if not (k === ZZ or k === QQ or instance(k, InexactField)) then error "expected coefficients in ZZ, QQ, RR or CC";
+    bits := if o.Precision > 0 then o.Precision else if instance(k, InexactField) then precision k else defaultPrecision;
+    simpleRoots := g -> (
+        n := degree(x := first support g, g);
+        c := apply(coefficientsIn(x, n, g), a -> promote(lift(a, k), CC_(2 * bits + 8 * n)));
+        companion := matrix(ring c#0, table(n, n, (i, j) -> if i == 0 then -c#(j + 1) / c#0 else if i == j + 1 then 1 else 0));
+        apply(first engineEigenvectors companion, z -> toCC(bits, z)));
+    powers := if #support f == 0 then {} else if instance(k, InexactField) then {(f, 1)} else last engineFactor f;
+    found := flatten apply(powers, (g, n) -> flatten apply(simpleRoots g, z -> toList(n : z)));
+    sort(if o.Unique then unique found else found, z -> (abs imaginaryPart z, realPart z, imaginaryPart z)))
