@@ -9,7 +9,7 @@ mod monomials;
 mod resolution;
 
 pub use betti::{BettiNumbers, minimal_betti_numbers};
-pub use resolution::Resolution;
+pub use resolution::{Resolution, is_regular};
 
 /// How much of a resolution to find. The default is all of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -25,8 +25,8 @@ pub struct Resolution {
 impl Resolution {
     pub fn new(presentation: &Matrix, extent: Extent) -> Result<Self> {
         let ring = presentation.ring();
-        let is_regular = ring.relations().is_empty() && ring.skew_variables().is_empty();
-        if !is_regular && extent.length.is_none() && ring.variables() > 0 {
+        let is_regular = is_regular(ring);
+        if !is_regular && extent.length.is_none() {
             return Err(Error::invalid("expected a length limit, as a resolution over this ring need not end"));
         }
         let mut resolution =
@@ -97,9 +97,7 @@ impl Resolution {
 
     fn extend_by_syzygies(&mut self, extent: Extent, is_graded: bool, is_regular: bool) -> Result<()> {
         let ring = self.presentation.ring().clone();
-        // Over ZZ/n without variables there is no end, and nothing new after the second map.
-        let length = extent.length.unwrap_or(if is_regular { usize::MAX } else { 2 });
-        while self.maps.len() < length {
+        while self.maps.len() < extent.length.unwrap_or(usize::MAX) {
             let index = self.maps.len() + 1;
             let degree = extent.slanted_degree.filter(|_| is_graded).map(|last| last.saturating_add(index as i64));
             let generators = self.next_generators(degree)?;
@@ -126,6 +124,11 @@ impl Resolution {
         }
         Ok(())
     }
+}
+
+/// Whether resolutions over the ring are sure to end.
+pub fn is_regular(ring: &Ring) -> bool {
+    ring.relations().is_empty() && ring.skew_variables().is_empty()
 }
 
 fn plain(module: &FreeModule) -> FreeModule {

@@ -1,10 +1,10 @@
-//! Reduces eight rows at once, one a vector lane.
+//! Reduces a block of rows at once, one a vector lane.
 //!
 //! Reducers that share a column list are applied up to eight at a time, so that a cell of the accumulator is
-//! loaded and stored once for 64 multiplications. That is sound for the columns below the lowest lead among
+//! loaded and stored once for eight vector products. That is sound for the columns below the lowest lead among
 //! them; the few entries above it are applied as soon as their row's multiplier is known.
 
-use super::lanes::{Cell, Kernel, LANES, Lanes};
+use super::lanes::{Cell, Kernel, Lanes, MOST_LANES};
 use super::matrix::{Matrix, NONE, Row};
 use super::modulus::LaneModulus;
 use super::{Field, Outcome};
@@ -86,55 +86,56 @@ impl<'a> BlockReducer<'a> {
     pub fn reduce(&self, load: Load, length: usize, cells: &mut Vec<Cell>) -> Result<Vec<Vec<u32>>> {
         cells.clear();
         cells.resize(self.matrix.width, Cell::default());
-        if self.field.modulus.is_large() {
-            self.field.path.run(Pass::<2> { reducer: self, load, length, cells })
-        } else {
-            self.field.path.run(Pass::<8> { reducer: self, load, length, cells })
-        }
+        self.field.path.run(self.field.modulus, Block { reducer: self, load, length, cells })
     }
 }
 
-/// One block's way through the matrix. Sums are folded after `RUN` products.
-struct Pass<'a, const RUN: usize> {
+struct Block<'a> {
     reducer: &'a BlockReducer<'a>,
     load: Load,
     length: usize,
     cells: &'a mut [Cell],
 }
 
-impl<const RUN: usize> Kernel for Pass<'_, RUN> {
+impl Kernel for Block<'_> {
     type Output = Result<Vec<Vec<u32>>>;
 
     #[inline(always)]
-    fn run<V: Lanes>(mut self) -> Self::Output {
+    fn run<V: Lanes, const RUN: usize>(self) -> Self::Output {
         let modulus = LaneModulus::<V>::new(self.reducer.field.modulus);
-        let used = match self.load.clone() {
-            Load::Rows(range) => self.load_rows(range),
-            Load::Random(seed) => self.load_combinations(seed, modulus.wrap)?,
+        let mut pass = Pass::<RUN> { reducer: self.reducer, cells: self.cells };
+        let used = match self.load {
+            Load::Rows(range) => pass.load_rows(range, V::STRIDE),
+            Load::Random(seed) => pass.load_combinations(seed, modulus.wrap)?,
         };
-        self.eliminate(&modulus)?;
-        let mut remainders = vec![vec![0; self.length]; used];
+        pass.eliminate(&modulus)?;
+        let (mut remainders, mut values) = (vec![vec![0; self.length]; used], [0; MOST_LANES]);
         for (position, &column) in self.reducer.outputs.iter().enumerate() {
-            let sums = V::load(&self.cells[column as usize]);
+            let sums = V::load(&pass.cells[column as usize]);
             if !sums.is_zero() {
-                for (remainder, value) in remainders.iter_mut().zip(modulus.reduce(sums).narrow()) {
-                    remainder[position] = value;
-                }
+                modulus.reduce(sums).write(&mut values);
+                remainders.iter_mut().zip(values).for_each(|(remainder, value)| remainder[position] = value);
             }
         }
         Ok(remainders)
     }
 }
 
+/// One block's way through the matrix. Sums are folded after `RUN` products.
+struct Pass<'a, const RUN: usize> {
+    reducer: &'a BlockReducer<'a>,
+    cells: &'a mut [Cell],
+}
+
 impl<const RUN: usize> Pass<'_, RUN> {
-    fn load_rows(&mut self, range: Range<usize>) -> usize {
+    fn load_rows(&mut self, range: Range<usize>, stride: usize) -> usize {
         let rows = &self.reducer.matrix.rows[range];
         for (lane, row) in rows.iter().enumerate() {
             for (&column, &coefficient) in row.columns.iter().zip(row.coefficients) {
-                self.cells[column as usize].0[lane] = coefficient.into();
+                self.cells[column as usize].0[lane * stride] = coefficient;
             }
             if row.lead != NONE {
-                self.cells[row.lead as usize].0[lane] = 1;
+                self.cells[row.lead as usize].0[lane * stride] = 1;
             }
         }
         rows.len()
@@ -143,13 +144,14 @@ impl<const RUN: usize> Pass<'_, RUN> {
     #[inline(always)]
     fn load_combinations<V: Lanes>(&mut self, seed: u64, wrap: V) -> Result<usize> {
         let (rows, field) = (&self.reducer.matrix.rows, self.reducer.field);
-        let mut random = fastrand::Rng::with_seed(seed);
+        let (mut random, mut draws) = (fastrand::Rng::with_seed(seed), [0; MOST_LANES]);
         for bundle in &self.reducer.rows.bundles {
             field.interrupt.check()?;
             let mut terms = Terms::<V>::new();
             for &member in &bundle.members[..bundle.size] {
                 let row = &rows[member as usize];
-                let multiplier = V::widen(&std::array::from_fn(|_| random.u32(..field.modulus.zp.prime())));
+                draws[..V::COUNT].fill_with(|| random.u32(..field.modulus.zp.prime()));
+                let multiplier = V::read(&draws);
                 if let Some(lead) = self.cells.get_mut(row.lead as usize) {
                     *lead = V::load(lead).add(multiplier).fold(wrap).cell();
                 }
@@ -158,7 +160,7 @@ impl<const RUN: usize> Pass<'_, RUN> {
             }
             self.add_shared(&terms, bundle.shared, wrap);
         }
-        Ok(LANES)
+        Ok(V::COUNT)
     }
 
     /// Clears the reducers' lead columns, and leaves in each the multiplier that did it.
@@ -193,7 +195,7 @@ impl<const RUN: usize> Pass<'_, RUN> {
     fn add_unshared<V: Lanes>(&mut self, row: &Row, shared: usize, multiplier: V, wrap: V) {
         for (&column, &coefficient) in row.columns[shared..].iter().zip(&row.coefficients[shared..]) {
             let cell = &mut self.cells[column as usize];
-            *cell = V::load(cell).add(multiplier.multiply(V::factor(coefficient))).fold(wrap).cell();
+            *cell = V::load(cell).add(multiplier.scale(coefficient)).fold(wrap).cell();
         }
     }
 
@@ -227,7 +229,7 @@ impl<const RUN: usize> Pass<'_, RUN> {
             for term in 0..SIZE {
                 // SAFETY: every slice was cut to the length of `columns` above. This is the hottest loop.
                 let coefficient = unsafe { *coefficients[term].get_unchecked(position) };
-                sum = sum.add(multipliers[term].multiply(V::factor(coefficient)));
+                sum = sum.add(multipliers[term].scale(coefficient));
                 if (term + 1) % RUN == 0 || term + 1 == SIZE {
                     sum = sum.fold(wrap);
                 }

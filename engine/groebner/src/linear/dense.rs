@@ -1,7 +1,7 @@
 //! A dense reduced row echelon form that grows by blocks of rows.
 
 use super::Field;
-use super::lanes::{Kernel, LANES, Lanes};
+use super::lanes::{Kernel, Lanes, MOST_LANES};
 use super::modulus::{LaneModulus, Modulus};
 use m2k_arith::Result;
 use rayon::prelude::*;
@@ -9,7 +9,7 @@ use rayon::prelude::*;
 /// The kernel holds this many vectors of each of this many rows in registers.
 const TILE_VECTORS: usize = 4;
 const TILE_ROWS: usize = 4;
-const TILE: usize = TILE_VECTORS * LANES;
+const TILE: usize = TILE_VECTORS * MOST_LANES;
 /// Rows read in one sweep: few enough for the caches to follow them.
 const SWEEP: usize = 32;
 /// The same for a single target, where memory is the limit.
@@ -93,12 +93,7 @@ fn sweep<const ROWS: usize>(field: Field, targets: &mut [Vec<u32>; ROWS], source
 type Term<'a, const ROWS: usize> = (&'a [[u32; TILE]], [u32; ROWS]);
 
 fn run_sweep<const ROWS: usize>(field: Field, targets: &mut [Vec<u32>; ROWS], terms: &[Term<ROWS>], tiles: usize) {
-    let modulus = field.modulus;
-    if modulus.is_large() {
-        field.path.run(Sweep::<ROWS, 2> { modulus, targets, terms, tiles });
-    } else {
-        field.path.run(Sweep::<ROWS, 8> { modulus, targets, terms, tiles });
-    }
+    field.path.run(field.modulus, Sweep { modulus: field.modulus, targets, terms, tiles });
 }
 
 /// The length of a dense row with `width` entries.
@@ -147,30 +142,31 @@ impl<'a> Span<'a> {
     }
 }
 
-/// Adds multiples of sources to the first `tiles` tiles of the targets, folding after `RUN` products.
-struct Sweep<'a, const ROWS: usize, const RUN: usize> {
+/// Adds multiples of sources to the first `tiles` tiles of the targets.
+struct Sweep<'a, const ROWS: usize> {
     modulus: Modulus,
     targets: &'a mut [Vec<u32>; ROWS],
     terms: &'a [Term<'a, ROWS>],
     tiles: usize,
 }
 
-impl<const ROWS: usize, const RUN: usize> Kernel for Sweep<'_, ROWS, RUN> {
+impl<const ROWS: usize> Kernel for Sweep<'_, ROWS> {
     type Output = ();
 
     #[inline(always)]
     #[expect(clippy::needless_range_loop, reason = "constant index ranges keep the sums in registers")]
-    fn run<V: Lanes>(self) {
+    fn run<V: Lanes, const RUN: usize>(self) {
         let modulus = LaneModulus::<V>::new(self.modulus);
-        for tile in 0..self.tiles {
+        for part in 0..self.tiles * V::STRIDE {
+            let (tile, start) = (part / V::STRIDE, part % V::STRIDE * TILE_VECTORS * V::COUNT);
             let mut sums = [[V::splat(0); TILE_VECTORS]; ROWS];
             for run in self.terms.chunks(RUN) {
                 for (source, multipliers) in run {
-                    let source = source[tile].as_chunks().0;
+                    let source = &source[tile][start..];
                     for vector in 0..TILE_VECTORS {
-                        let values = V::widen(&source[vector]);
+                        let values = V::read(&source[vector * V::COUNT..]);
                         for row in 0..ROWS {
-                            sums[row][vector] = sums[row][vector].add(values.multiply(V::factor(multipliers[row])));
+                            sums[row][vector] = sums[row][vector].add(values.scale(multipliers[row]));
                         }
                     }
                 }
@@ -181,9 +177,10 @@ impl<const ROWS: usize, const RUN: usize> Kernel for Sweep<'_, ROWS, RUN> {
                 }
             }
             for row in 0..ROWS {
-                let target = self.targets[row].as_chunks_mut::<TILE>().0[tile].as_chunks_mut().0;
+                let target = &mut self.targets[row].as_chunks_mut::<TILE>().0[tile][start..];
                 for vector in 0..TILE_VECTORS {
-                    target[vector] = modulus.reduce(sums[row][vector].add(V::widen(&target[vector]))).narrow();
+                    let target = &mut target[vector * V::COUNT..];
+                    modulus.reduce(sums[row][vector].add(V::read(target))).write(target);
                 }
             }
         }

@@ -1,46 +1,59 @@
-//! Eight 64-bit lanes, on the widest vector instructions that the processor has.
+//! A cache line of lanes, on the widest vector instructions that the processor has.
+//!
+//! A lane is twice as wide as a residue: sixteen *narrow* lanes of 32 bits serve primes below 2^15, and eight of 64
+//! bits serve the others.
 
-pub const LANES: usize = 8;
+use super::modulus::Modulus;
 
-/// One value a lane, aligned so that it fills one cache line.
+pub const MOST_LANES: usize = 16;
+
+/// The lanes in memory, the low word of a wide lane first.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub struct Cell(pub [u64; LANES]);
+pub struct Cell(pub [u32; MOST_LANES]);
 
 /// The operations of the elimination kernels. Every implementation is `#[inline(always)]`, so that it is
 /// compiled with the instruction set of the kernel that calls it.
 pub trait Lanes: Copy {
+    const COUNT: usize;
+    /// Half the bits of a lane.
+    const HALF: u32 = 256 / Self::COUNT as u32;
+    /// The words of a cell that a lane takes.
+    const STRIDE: usize = MOST_LANES / Self::COUNT;
+
     fn splat(value: u64) -> Self;
-    /// `value` in the low half of each lane and anything in the high half: only fit for `multiply`.
-    fn factor(value: u32) -> Self;
     fn load(cell: &Cell) -> Self;
     fn cell(self) -> Cell;
-    fn widen(values: &[u32; LANES]) -> Self;
+    /// The first `COUNT` values.
+    fn read(values: &[u32]) -> Self;
     fn add(self, other: Self) -> Self;
     fn subtract(self, other: Self) -> Self;
-    /// The full products of the low halves.
+    /// The products of lanes whose high halves are zero.
     fn multiply(self, other: Self) -> Self;
+    /// The products of residues with a residue.
+    fn scale(self, factor: u32) -> Self;
     fn high(self) -> Self;
     fn low(self) -> Self;
-    /// Subtracts `bound` where a lane reaches it. Lanes are below twice the bound, and either the bound's
-    /// low half is zero or both high halves are.
+    /// Subtracts `bound` where a lane reaches it. Lanes are below twice the bound. In a wide lane, either the
+    /// bound's low half is zero or both high halves are.
     fn fold(self, bound: Self) -> Self;
     fn is_zero(self) -> bool;
 
+    /// Writes residues to the first `COUNT` values.
     #[inline(always)]
-    fn narrow(self) -> [u32; LANES] {
-        let mut values = [0; LANES];
-        for (value, lane) in values.iter_mut().zip(self.cell().0) {
-            *value = lane as u32;
+    fn write(self, values: &mut [u32]) {
+        let cell = self.cell();
+        for (lane, value) in values[..Self::COUNT].iter_mut().enumerate() {
+            *value = cell.0[lane * Self::STRIDE];
         }
-        values
     }
 }
 
-/// A loop that is compiled once for each instruction set.
+/// A loop that is compiled once for each instruction set and size of prime.
 pub trait Kernel {
     type Output;
-    fn run<V: Lanes>(self) -> Self::Output;
+    /// Sums must be folded after `RUN` products.
+    fn run<V: Lanes, const RUN: usize>(self) -> Self::Output;
 }
 
 /// An instruction set that this processor is known to have.
@@ -64,21 +77,30 @@ impl VectorPath {
             #[cfg(target_arch = "x86_64")]
             (InstructionSet::Avx2, is_x86_feature_detected!("avx2")),
             #[cfg(target_arch = "x86_64")]
-            (InstructionSet::Avx512, is_x86_feature_detected!("avx512f")),
+            (InstructionSet::Avx512, is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw")),
         ]
         .into_iter()
         .filter_map(|(set, present)| present.then_some(Self(set)))
     }
 
-    pub(crate) fn run<K: Kernel>(self, kernel: K) -> K::Output {
+    pub(crate) fn run<K: Kernel>(self, modulus: Modulus, kernel: K) -> K::Output {
+        match modulus.zp.prime() {
+            _ if modulus.lanes() == MOST_LANES => self.run_sized::<K, true, 2>(kernel),
+            ..0x4000_0000 => self.run_sized::<K, false, 8>(kernel),
+            _ => self.run_sized::<K, false, 2>(kernel),
+        }
+    }
+
+    fn run_sized<K: Kernel, const NARROW: bool, const RUN: usize>(self, kernel: K) -> K::Output {
         match self.0 {
-            InstructionSet::Portable => kernel.run::<Portable>(),
+            InstructionSet::Portable if NARROW => kernel.run::<Portable<u32, 16>, RUN>(),
+            InstructionSet::Portable => kernel.run::<Portable<u64, 8>, RUN>(),
             // SAFETY: `available` is the only source of paths, and it has detected the feature.
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx2 => unsafe { x86::run_avx2(kernel) },
+            InstructionSet::Avx2 => unsafe { x86::run_avx2::<K, NARROW, RUN>(kernel) },
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx512 => unsafe { x86::run_avx512(kernel) },
+            InstructionSet::Avx512 => unsafe { x86::run_avx512::<K, NARROW, RUN>(kernel) },
         }
     }
 }
@@ -89,16 +111,6 @@ impl Default for VectorPath {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Portable([u64; LANES]);
-
-impl Portable {
-    #[inline(always)]
-    fn zip(self, other: Self, operation: impl Fn(u64, u64) -> u64) -> Self {
-        Self(std::array::from_fn(|lane| operation(self.0[lane], other.0[lane])))
-    }
-}
-
 /// Implements methods of `Lanes`, each as one inlined expression.
 macro_rules! inlined {
     ($($name:ident($($parameters:tt)*) -> $result:ty = $body:expr;)*) => {
@@ -106,71 +118,119 @@ macro_rules! inlined {
     };
 }
 
-impl Lanes for Portable {
-    inlined! {
-        splat(value: u64) -> Self = Self([value; LANES]);
-        factor(value: u32) -> Self = Self::splat(value.into());
-        load(cell: &Cell) -> Self = Self(cell.0);
-        cell(self) -> Cell = Cell(self.0);
-        widen(values: &[u32; LANES]) -> Self = Self(values.map(u64::from));
-        add(self, other: Self) -> Self = self.zip(other, u64::wrapping_add);
-        subtract(self, other: Self) -> Self = self.zip(other, u64::wrapping_sub);
-        multiply(self, other: Self) -> Self = self.low().zip(other.low(), u64::wrapping_mul);
-        high(self) -> Self = Self(self.0.map(|lane| lane >> 32));
-        low(self) -> Self = Self(self.0.map(|lane| lane & 0xffff_ffff));
-        fold(self, bound: Self) -> Self = self.zip(self.subtract(bound), u64::min);
-        is_zero(self) -> bool = self.0 == [0; LANES];
+#[derive(Clone, Copy)]
+struct Portable<T, const COUNT: usize>([T; COUNT]);
+
+impl<T: Copy, const COUNT: usize> Portable<T, COUNT> {
+    #[inline(always)]
+    fn zip(self, other: Self, operation: impl Fn(T, T) -> T) -> Self {
+        Self(std::array::from_fn(|lane| operation(self.0[lane], other.0[lane])))
     }
 }
 
+macro_rules! portable {
+    ($lane:ty, $count:literal) => {
+        impl Lanes for Portable<$lane, $count> {
+            const COUNT: usize = $count;
+            inlined! {
+                splat(value: u64) -> Self = Self([value as $lane; $count]);
+                load(cell: &Cell) -> Self = Self(std::array::from_fn(|lane| {
+                    let words = cell.0[lane * Self::STRIDE..][..Self::STRIDE].iter().rev();
+                    words.fold(0, |value: u64, &word| value << 32 | u64::from(word)) as $lane
+                }));
+                cell(self) -> Cell = Cell(std::array::from_fn(|word| {
+                    (self.0[word / Self::STRIDE] >> (32 * (word - word / Self::STRIDE * Self::STRIDE))) as u32
+                }));
+                read(values: &[u32]) -> Self = Self(std::array::from_fn(|lane| values[..$count][lane].into()));
+                add(self, other: Self) -> Self = self.zip(other, <$lane>::wrapping_add);
+                subtract(self, other: Self) -> Self = self.zip(other, <$lane>::wrapping_sub);
+                multiply(self, other: Self) -> Self = self.low().zip(other.low(), <$lane>::wrapping_mul);
+                scale(self, factor: u32) -> Self = self.multiply(Self::splat(factor.into()));
+                high(self) -> Self = Self(self.0.map(|lane| lane >> Self::HALF));
+                low(self) -> Self = Self(self.0.map(|lane| lane & ((1 << Self::HALF) - 1)));
+                fold(self, bound: Self) -> Self = self.zip(self.subtract(bound), <$lane>::min);
+                is_zero(self) -> bool = self.0 == [0; $count];
+            }
+        }
+    };
+}
+
+portable!(u32, 16);
+portable!(u64, 8);
+
 /// SAFETY of every block here: the vector types are private, and reach a kernel only through `run_avx2` and
-/// `run_avx512`, whose callers have detected the instructions. Transmutes are between plain integers.
+/// `run_avx512`, whose callers have detected the instructions. Transmutes are between plain integers, and loads
+/// are from slices that were just cut to their length.
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use super::{Cell, Kernel, LANES, Lanes};
+    use super::{Cell, Kernel, Lanes};
     use std::arch::x86_64::*;
     use std::mem::transmute;
 
     #[target_feature(enable = "avx2")]
-    pub fn run_avx2<K: Kernel>(kernel: K) -> K::Output {
-        kernel.run::<Avx2>()
+    pub fn run_avx2<K: Kernel, const NARROW: bool, const RUN: usize>(kernel: K) -> K::Output {
+        kernel.run::<Avx2<NARROW>, RUN>()
     }
 
-    #[target_feature(enable = "avx512f")]
-    pub fn run_avx512<K: Kernel>(kernel: K) -> K::Output {
-        kernel.run::<Avx512>()
+    #[target_feature(enable = "avx512f,avx512bw")]
+    pub fn run_avx512<K: Kernel, const NARROW: bool, const RUN: usize>(kernel: K) -> K::Output {
+        kernel.run::<Avx512<NARROW>, RUN>()
     }
 
-    #[derive(Clone, Copy)]
-    struct Avx2([__m256i; 2]);
-
-    macro_rules! halves {
-        ($operation:path, $($operand:expr),*) => {
-            unsafe { Avx2([$operation($($operand.0[0]),*), $operation($($operand.0[1]),*)]) }
+    /// Applies to each register the first instruction for narrow lanes, and the second for wide ones.
+    macro_rules! each {
+        ([$($index:literal),*] $narrow:path, $wide:path; $a:expr, $b:expr) => {{
+            let (a, b): (Self, Self) = ($a, $b);
+            unsafe { Self([$(if NARROW { $narrow(a.0[$index], b.0[$index]) } else { $wide(a.0[$index], b.0[$index]) }),*]) }
+        }};
+        ([$($index:literal),*] $narrow:path, $wide:path; $a:expr) => {
+            unsafe { Self([$(if NARROW { $narrow($a.0[$index]) } else { $wide($a.0[$index]) }),*]) }
         };
     }
 
-    impl Lanes for Avx2 {
+    /// The methods that differ between instruction sets only in the names of instructions.
+    macro_rules! arithmetic {
+        ($all:tt, $register:ty, $set32:path, $set64:path, $add32:path, $add64:path, $sub32:path, $sub64:path,
+            $mul16:path, $mul32:path, $mul64:path, $shift32:path, $shift64:path, $and:path, $min32:path) => {
+            const COUNT: usize = if NARROW { 16 } else { 8 };
+            inlined! {
+                splat(value: u64) -> Self =
+                    unsafe { Self([if NARROW { $set32(value as i32) } else { $set64(value as i64) }; _]) };
+                load(cell: &Cell) -> Self = unsafe { Self(transmute::<Cell, [$register; $all.len()]>(*cell)) };
+                cell(self) -> Cell = unsafe { transmute::<[$register; $all.len()], Cell>(self.0) };
+                add(self, other: Self) -> Self = each!($all $add32, $add64; self, other);
+                subtract(self, other: Self) -> Self = each!($all $sub32, $sub64; self, other);
+                multiply(self, other: Self) -> Self = each!($all $mul32, $mul64; self, other);
+                scale(self, factor: u32) -> Self = {
+                    let factor = unsafe { Self([$set32(factor as i32); _]) };
+                    each!($all $mul16, $mul64; self, factor)
+                };
+                high(self) -> Self = each!($all $shift32, $shift64; self);
+                low(self) -> Self = each!($all $and, $and; self, Self::splat((1 << Self::HALF) - 1));
+                fold(self, bound: Self) -> Self = each!($all $min32, $min32; self, each!($all $sub32, $sub32; self, bound));
+            }
+        };
+    }
+
+    #[derive(Clone, Copy)]
+    struct Avx2<const NARROW: bool>([__m256i; 2]);
+
+    impl<const NARROW: bool> Lanes for Avx2<NARROW> {
+        arithmetic! {
+            [0, 1], __m256i, _mm256_set1_epi32, _mm256_set1_epi64x, _mm256_add_epi32, _mm256_add_epi64,
+            _mm256_sub_epi32, _mm256_sub_epi64, _mm256_madd_epi16, _mm256_mullo_epi32, _mm256_mul_epu32,
+            _mm256_srli_epi32::<16>, _mm256_srli_epi64::<32>, _mm256_and_si256, _mm256_min_epu32
+        }
         inlined! {
-            splat(value: u64) -> Self = unsafe { Self([_mm256_set1_epi64x(value as i64); 2]) };
-            factor(value: u32) -> Self = unsafe { Self([_mm256_set1_epi32(value as i32); 2]) };
-            load(cell: &Cell) -> Self = unsafe { Self(transmute::<Cell, [__m256i; 2]>(*cell)) };
-            cell(self) -> Cell = unsafe { transmute::<[__m256i; 2], Cell>(self.0) };
-            widen(values: &[u32; LANES]) -> Self = unsafe {
-                let [first, second] = transmute::<[u32; LANES], [__m128i; 2]>(*values);
-                Self([_mm256_cvtepu32_epi64(first), _mm256_cvtepu32_epi64(second)])
-            };
-            add(self, other: Self) -> Self = halves!(_mm256_add_epi64, self, other);
-            subtract(self, other: Self) -> Self = halves!(_mm256_sub_epi64, self, other);
-            multiply(self, other: Self) -> Self = halves!(_mm256_mul_epu32, self, other);
-            high(self) -> Self = halves!(_mm256_srli_epi64::<32>, self);
-            low(self) -> Self = {
-                let mask = Self::splat(0xffff_ffff);
-                halves!(_mm256_and_si256, self, mask)
-            };
-            fold(self, bound: Self) -> Self = {
-                let difference = halves!(_mm256_sub_epi32, self, bound);
-                halves!(_mm256_min_epu32, self, difference)
+            read(values: &[u32]) -> Self = unsafe {
+                let (first, second) = values[..Self::COUNT].split_at(Self::COUNT / 2);
+                let (first, second) = (first.as_ptr(), second.as_ptr());
+                if NARROW {
+                    Self([_mm256_loadu_si256(first.cast()), _mm256_loadu_si256(second.cast())])
+                } else {
+                    let (first, second) = (_mm_loadu_si128(first.cast()), _mm_loadu_si128(second.cast()));
+                    Self([_mm256_cvtepu32_epi64(first), _mm256_cvtepu32_epi64(second)])
+                }
             };
             is_zero(self) -> bool = unsafe {
                 let either = _mm256_or_si256(self.0[0], self.0[1]);
@@ -180,24 +240,24 @@ mod x86 {
     }
 
     #[derive(Clone, Copy)]
-    struct Avx512(__m512i);
+    struct Avx512<const NARROW: bool>([__m512i; 1]);
 
-    impl Lanes for Avx512 {
+    impl<const NARROW: bool> Lanes for Avx512<NARROW> {
+        arithmetic! {
+            [0], __m512i, _mm512_set1_epi32, _mm512_set1_epi64, _mm512_add_epi32, _mm512_add_epi64,
+            _mm512_sub_epi32, _mm512_sub_epi64, _mm512_madd_epi16, _mm512_mullo_epi32, _mm512_mul_epu32,
+            _mm512_srli_epi32::<16>, _mm512_srli_epi64::<32>, _mm512_and_si512, _mm512_min_epu32
+        }
         inlined! {
-            splat(value: u64) -> Self = unsafe { Self(_mm512_set1_epi64(value as i64)) };
-            factor(value: u32) -> Self = unsafe { Self(_mm512_set1_epi32(value as i32)) };
-            load(cell: &Cell) -> Self = unsafe { Self(transmute::<Cell, __m512i>(*cell)) };
-            cell(self) -> Cell = unsafe { transmute::<__m512i, Cell>(self.0) };
-            widen(values: &[u32; LANES]) -> Self =
-                unsafe { Self(_mm512_cvtepu32_epi64(transmute::<[u32; LANES], __m256i>(*values))) };
-            add(self, other: Self) -> Self = unsafe { Self(_mm512_add_epi64(self.0, other.0)) };
-            subtract(self, other: Self) -> Self = unsafe { Self(_mm512_sub_epi64(self.0, other.0)) };
-            multiply(self, other: Self) -> Self = unsafe { Self(_mm512_mul_epu32(self.0, other.0)) };
-            high(self) -> Self = unsafe { Self(_mm512_srli_epi64::<32>(self.0)) };
-            low(self) -> Self = unsafe { Self(_mm512_and_si512(self.0, _mm512_set1_epi64(0xffff_ffff))) };
-            fold(self, bound: Self) -> Self =
-                unsafe { Self(_mm512_min_epu32(self.0, _mm512_sub_epi32(self.0, bound.0))) };
-            is_zero(self) -> bool = unsafe { _mm512_test_epi64_mask(self.0, self.0) == 0 };
+            read(values: &[u32]) -> Self = unsafe {
+                let start = values[..Self::COUNT].as_ptr();
+                Self([if NARROW {
+                    _mm512_loadu_si512(start.cast())
+                } else {
+                    _mm512_cvtepu32_epi64(_mm256_loadu_si256(start.cast()))
+                }])
+            };
+            is_zero(self) -> bool = unsafe { _mm512_test_epi64_mask(self.0[0], self.0[0]) == 0 };
         }
     }
 }

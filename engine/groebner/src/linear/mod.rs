@@ -14,7 +14,6 @@ pub use modulus::Modulus;
 
 use block::{BlockReducer, Load};
 use dense::DenseEchelon;
-use lanes::LANES;
 use m2k_arith::Interrupt;
 use m2k_arith::Result;
 use rayon::prelude::*;
@@ -57,7 +56,7 @@ pub enum Certainty {
 pub fn echelon(field: Field, matrix: &Matrix, certainty: Certainty) -> Result<Echelon> {
     let pass = matrix.pass_cost();
     let sparse = SparseReducer::new(field, matrix, Outcome::Remainder);
-    let sparse_cost = sparse.estimate_cost(sparse_row_limit(matrix, pass))?;
+    let sparse_cost = sparse.estimate_cost(sparse_row_limit(field, matrix, pass))?;
     // The rank decides which way is cheaper, and is unknown. So blocks get a part of the other way's cost.
     let budget = sparse_cost.map_or(usize::MAX, |cost| cost / 2);
     let mut echelon = match block_echelon(field, matrix, certainty, budget)? {
@@ -88,11 +87,11 @@ enum Outcome {
 fn divide(field: Field, matrix: &Matrix, outcome: Outcome) -> Result<Vec<SparseRow>> {
     let pass = matrix.pass_cost();
     let sparse = SparseReducer::new(field, matrix, outcome);
-    if let Some(cost) = sparse.estimate_cost(sparse_row_limit(matrix, pass))? {
+    if let Some(cost) = sparse.estimate_cost(sparse_row_limit(field, matrix, pass))? {
         return sparse.remainders(&matrix.rows, &mut scratch(field.threads_for(cost)));
     }
     let reducer = BlockReducer::new(field, matrix, outcome);
-    let loads: Vec<Load> = row_blocks(matrix).collect();
+    let loads: Vec<Load> = row_blocks(matrix, field.modulus.lanes()).collect();
     let mut cells = scratch(field.threads_for(pass * loads.len()).min(loads.len()));
     let blocks = map_with_scratch(&loads, &mut cells, |load, cells| {
         let block = reducer.reduce(load.clone(), reducer.outputs.len(), cells)?;
@@ -102,18 +101,18 @@ fn divide(field: Field, matrix: &Matrix, outcome: Outcome) -> Result<Vec<SparseR
 }
 
 /// A row that costs more than this alone is cheaper as a lane of a block.
-fn sparse_row_limit(matrix: &Matrix, pass: usize) -> usize {
-    (pass + 4000) / matrix.rows.len().clamp(1, LANES)
+fn sparse_row_limit(field: Field, matrix: &Matrix, pass: usize) -> usize {
+    (pass + 4000) / matrix.rows.len().clamp(1, field.modulus.lanes())
 }
 
-fn row_blocks(matrix: &Matrix) -> impl Iterator<Item = Load> + use<> {
+fn row_blocks(matrix: &Matrix, lanes: usize) -> impl Iterator<Item = Load> + use<> {
     let count = matrix.rows.len();
-    (0..count).step_by(LANES).map(move |first| Load::Rows(first..count.min(first + LANES)))
+    (0..count).step_by(lanes).map(move |first| Load::Rows(first..count.min(first + lanes)))
 }
 
 /// Gives up, with `None`, rather than spend more than `budget` cycles.
 fn block_echelon(field: Field, matrix: &Matrix, certainty: Certainty, budget: usize) -> Result<Option<Echelon>> {
-    let pass = matrix.pass_cost();
+    let (pass, lanes) = (matrix.pass_cost(), field.modulus.lanes());
     // Random vectors of a space fall into the span of the earlier ones this often, before they span it all,
     // with probability at most 2/p^surplus.
     let surplus = match certainty {
@@ -122,14 +121,14 @@ fn block_echelon(field: Field, matrix: &Matrix, certainty: Certainty, budget: us
         }
         Certainty::Exact => None,
     };
-    let surplus = surplus.filter(|&surplus| matrix.rows.len() > 2 * (surplus + LANES));
-    if pass * surplus.unwrap_or(matrix.rows.len()).div_ceil(LANES) > budget {
+    let surplus = surplus.filter(|&surplus| matrix.rows.len() > 2 * (surplus + lanes));
+    if pass * surplus.unwrap_or(matrix.rows.len()).div_ceil(lanes) > budget {
         return Ok(None);
     }
     let reducer = BlockReducer::new(field, matrix, Outcome::Remainder);
     let mut dense = DenseEchelon::new(field, reducer.outputs.len());
-    let mut cells = scratch(field.threads_for(2 * pass).min(matrix.rows.len().div_ceil(LANES)));
-    let (mut random, mut blocks) = (fresh_generator(), row_blocks(matrix));
+    let mut cells = scratch(field.threads_for(2 * pass).min(matrix.rows.len().div_ceil(lanes)));
+    let (mut random, mut blocks) = (fresh_generator(), row_blocks(matrix, field.modulus.lanes()));
     let (mut independent, mut tried, mut spent) = (Vec::new(), 0, 0usize);
     while dense.rows.len() < reducer.outputs.len().min(matrix.rows.len()) {
         let rank = dense.rows.len();

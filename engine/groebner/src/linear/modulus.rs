@@ -2,8 +2,9 @@
 //!
 //! Sums of products are kept below `wrap`, a multiple of p·2^32 that is at most 2^63. Eight products fit
 //! under `wrap` if p < 2^30 and two otherwise, so one conditional subtraction after that many restores it.
+//! In narrow lanes `wrap` is a multiple of p just below 2^31, under which two products fit.
 
-use super::lanes::Lanes;
+use super::lanes::{Lanes, MOST_LANES};
 use m2k_arith::Zp;
 
 #[derive(Clone, Copy)]
@@ -22,9 +23,9 @@ impl Modulus {
         Self { zp: Zp::new(prime), wrap: (Self::LIMIT / p * p) << 32 }
     }
 
-    /// Whether sums must be folded after two products instead of eight.
-    pub fn is_large(self) -> bool {
-        self.zp.prime() >= 1 << 30
+    /// How many rows the vector kernels take at once.
+    pub fn lanes(self) -> usize {
+        if self.zp.prime() < 1 << 15 { MOST_LANES } else { MOST_LANES / 2 }
     }
 
     /// `sum + a·b`, kept below `wrap`.
@@ -48,7 +49,7 @@ impl Modulus {
 pub struct LaneModulus<V> {
     pub prime: V,
     pub wrap: V,
-    /// 2^32 mod p, then Shoup's quotients for multiplying by that and by one.
+    /// The base of a half lane modulo p, then Shoup's quotients for multiplying by that and by one.
     radix: V,
     radix_quotient: V,
     one_quotient: V,
@@ -58,13 +59,13 @@ impl<V: Lanes> LaneModulus<V> {
     #[inline(always)]
     pub fn new(modulus: Modulus) -> Self {
         let p = u64::from(modulus.zp.prime());
-        let radix = u64::from(modulus.zp.reduce(1 << 32));
+        let radix = u64::from(modulus.zp.reduce(1 << V::HALF));
         Self {
             prime: V::splat(p),
-            wrap: V::splat(modulus.wrap),
+            wrap: V::splat(modulus.wrap >> (64 - 2 * V::HALF)),
             radix: V::splat(radix),
-            radix_quotient: V::splat((radix << 32) / p),
-            one_quotient: V::splat((1 << 32) / p),
+            radix_quotient: V::splat((radix << V::HALF) / p),
+            one_quotient: V::splat((1 << V::HALF) / p),
         }
     }
 

@@ -9,7 +9,8 @@ use samples::{Sampler, computed, plain_ring, polynomial, prime};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-const PRIMES: [u32; 6] = [2, 3, 101, 32003, 1073741789, 2147483647];
+/// The smallest, and those at the limits of each vector kernel.
+const PRIMES: [u32; 6] = [2, 3, 32749, 32771, 1073741789, 2147483647];
 
 fn basis(matrix: &Matrix, algorithm: Algorithm) -> Matrix {
     computed(matrix, algorithm, Options::default()).basis().unwrap()

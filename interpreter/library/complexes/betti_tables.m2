@@ -1,0 +1,118 @@
+-- Betti tables: tallies of triples (index, multidegree, weight of that degree).
+
+export {"BettiTally", "MultigradedBettiTally", "betti", "minimalBetti", "multigraded", "poincareN", "regularity"}
+
+BettiTally = new Type of VirtualTally
+BettiTally.synonym = "Betti tally"
+MultigradedBettiTally = new Type of BettiTally
+MultigradedBettiTally.synonym = "multigraded Betti tally"
+
+weightOf := (weights, d) -> sum(min(#weights, #d), i -> weights#i * d#i)
+weightsFor := (R, given) -> given ?? heft R ?? {1}
+
+-- From triples (index, multidegree, count).
+tableOf := (R, weights, counts) -> (
+    weights = weightsFor(R, weights);
+    new BettiTally from apply(counts, (i, d, count) -> (i, d, weightOf(weights, d)) => count))
+countsOf := (i, M) -> apply(engineDegreeCounts M, (d, count) -> (i, d, count))
+rekeyed := (B, change) -> new class B from applyKeys(B, change, plus)
+
+betti = method(TypicalValue => BettiTally, Options => {Minimize => false, Weights => null})
+betti BettiTally := o -> B -> if o.Weights === null then B else rekeyed(B, (i, d, h) -> (i, d, weightOf(o.Weights, d)))
+betti Matrix := o -> f -> tableOf(ring f, o.Weights, countsOf(0, target f) | countsOf(1, source f))
+betti GroebnerBasis := betti Ideal := o -> x -> betti(generators x, o)
+betti Module := o -> M -> betti(presentation M, o)
+betti Complex := o -> C -> (
+    if o.Minimize then C = minimize C;
+    tableOf(ring C, o.Weights, flatten apply(spots C, i -> countsOf(i, C_i))))
+
+minimalBetti = method(TypicalValue => BettiTally,
+    Options => {DegreeLimit => null, LengthLimit => infinity, ParallelizeByDegree => false, Weights => null})
+minimalBetti Module := o -> M -> (
+    R := ring M;
+    -- Over these rings, the table goes as far as it would over a polynomial ring.
+    lastIndex := finiteLimit o.LengthLimit ?? if not engineHasFiniteResolutions R then #flatVariables R;
+    tableOf(R, o.Weights, engineMinimalBetti(presentation M, lastIndex, finiteLimit o.DegreeLimit)))
+minimalBetti Ideal := o -> I -> minimalBetti(comodule I, o)
+
+multigraded = method()
+multigraded BettiTally := B -> new MultigradedBettiTally from B
+
+-- Arithmetic.
+
+BettiTally ++ BettiTally := (A, B) -> A + B
+BettiTally ** BettiTally := (A, B) ->
+    new class A from combine(A, B, (x, y) -> (x#0 + y#0, x#1 + y#1, x#2 + y#2), times, plus)
+BettiTally Array := (B, shift) -> rekeyed(B, (i, d, h) -> (i - shiftOf shift, d, h))
+BettiTally ZZ := (B, n) -> rekeyed(B, (i, d, h) -> (i, apply(d, e -> e - n), h - n))
+dual BettiTally := {} >> o -> B -> rekeyed(B, (i, d, h) -> (-i, -d, -h))
+lift(BettiTally, ZZ) := o -> (B, integers) -> applyValues(B, count -> lift(count, ZZ))
+scan({ZZ, InfiniteNumber}, Low -> scan({ZZ, InfiniteNumber}, High -> truncate(BettiTally, Low, High) :=
+    true >> o -> (B, lo, hi) -> new class B from selectKeys(B, (i, d, h) -> lo <= h - i and h - i <= hi)))
+Ring ^ BettiTally := Complex => (R, B) -> if #B == 0 then complex R^0 else (
+    (lo, hi) := (min apply(keys B, first), max apply(keys B, first));
+    termAt := i -> R^(flatten for key in sort keys B list if key#0 == i then toList(B#key : -key#1) else {});
+    complex(apply(toList(lo .. hi), termAt), Base => lo))
+
+-- Invariants.
+
+nonzeroKeys := B -> select(keys B, key -> B#key != 0)
+pdim BettiTally := B -> max apply(nonzeroKeys B, first)
+poincare BettiTally := B -> if #B == 0 then 0 else (
+    T := degreesRing(#(first keys B)#1);
+    sum(pairs B, (key, count) -> signed(key#0, count * T_(key#1))))
+hilbertSeries(ZZ, BettiTally) := o -> (n, B) -> (
+    top := poincare B;
+    series := Divide{top, new Product from {Power{1 - (ring top)_0, n}}};
+    if o.Reduce then reduceHilbert series else series)
+hilbertPolynomial(ZZ, BettiTally) := o -> (n, B) ->
+    sum(pairs B, (key, count) -> signed(key#0, count * projectiveHilbertPolynomial(n - 1, -key#2)))
+
+-- The coefficient of (1 - T)^k in the Poincaré polynomial.
+moment := (B, k) -> signed(k, sum(pairs B, (key, count) -> signed(key#0, count * binomial(key#2, k))))
+codim BettiTally := {} >> o -> B -> position(toList(0 .. #B), k -> moment(B, k) != 0) ?? infinity
+degree BettiTally := B -> if (c := codim B) === infinity then 0 else moment(B, c)
+
+poincareN = method()
+poincareN Complex := C -> (
+    R := ring C;
+    T := R.cache.poincareNRing ??= ZZ(monoid [getSymbol "S", (getSymbol "T")_0 .. (getSymbol "T")_(degreeLength R - 1),
+        Inverses => true, MonomialOrder => RevLex, Global => false]);
+    sum(pairs betti C, (key, count) -> count * T_(prepend(key#0, key#1))) + 0_T)
+
+regularity = method(Options => {Weights => null})
+regularity BettiTally := o -> B -> max apply(nonzeroKeys betti(B, o), (i, d, h) -> h - i)
+regularity Complex := o -> C -> regularity betti(C, o)
+regularity Module := o -> M -> (
+    if not isHomogeneous M then error "regularity: expected homogeneous module";
+    if not engineHasFiniteResolutions ring M then error "regularity is implemented only over polynomial rings";
+    regularity if isField scalarRing ring M then minimalBetti(M, o) else betti(freeResolution minimalPresentation M, o))
+regularity Ideal := o -> I -> regularity(module I, o)
+
+-- Printing.
+
+rangeOf := numbers -> if #numbers == 0 then {} else toList(min numbers .. max numbers)
+
+-- The rows of the table, headings first; null stands for an empty cell.
+cellsOf := B -> (
+    counts := applyKeys(new HashTable from selectValues(B, count -> count != 0), (i, d, h) -> (h - i, i), plus);
+    (rows, columns) := (rangeOf apply(keys counts, first), rangeOf apply(keys counts, last));
+    join({prepend("", columns), prepend("total:", apply(columns, i -> sum(rows, row -> counts#(row, i) ?? 0)))},
+        apply(rows, row -> prepend(toString row | ":", apply(columns, i -> counts#(row, i) ?? null)))))
+
+-- Each degree as a monomial in a, b, c and so on.
+multigradedCellsOf := B -> (
+    if #B == 0 then return {{""}};
+    T := QQ(monoid [vars(0 ..< #(first keys B)#1), Inverses => true, MonomialOrder => Lex]);
+    sums := hashTable(plus, apply(pairs B, (key, count) -> ((key#2, key#0), count * T_(key#1))));
+    columns := rangeOf apply(keys sums, last);
+    prepend(prepend("", columns), apply(sort unique apply(keys sums, first), h ->
+        prepend(toString h | ":", apply(columns, i -> if sums#?(h, i) then toString sums#(h, i))))))
+
+tableNet := rows -> netList(applyTable(rows, cell -> cell ?? "."), Alignment => Right, BaseRow => min(1, #rows - 1),
+    Boxes => false, HorizontalSpace => 1)
+net BettiTally := B -> tableNet cellsOf B
+net MultigradedBettiTally := B -> tableNet multigradedCellsOf B
+texMath BettiTally := B -> (
+    cell := x -> if x === null then "." else if x === "total:" then "\\text{total:}" else if instance(x, String) then x else texMath x;
+    concatenate("\\begin{matrix}\n", between("\\\\\n", apply(cellsOf B, row -> between(" & ", apply(row, cell)))), "\n\\end{matrix}"))

@@ -1,0 +1,111 @@
+-- Maps of complexes, which need not commute with the differentials.
+
+export {"isComplexMorphism"}
+
+source ComplexMap := f -> f.source
+target ComplexMap := f -> f.target
+ring ComplexMap := f -> ring f.source
+degree ComplexMap := f -> f.degree
+concentration ComplexMap := f -> concentration f.source
+
+isWithin := (C, i) -> min C <= i and i <= max C
+-- The indices at which source and target are both within their concentrations.
+mapSpots = (D, C, d) -> select(spots C, i -> isWithin(D, i + d))
+
+ComplexMap _ ZZ := Matrix => (f, i) -> (
+    if f.map#?i then f.map#i
+    else if f.?supplier and isWithin(f.source, i) and isWithin(f.target, i + f.degree) then f.map#i = f.supplier i
+    else map(f.target_(i + f.degree), f.source_i, 0))
+ComplexMap ^ ZZ := ComplexMap => (f, n) -> (
+    if n == -1 then return mapWith(source f, target f, -degree f, i -> inverse f_(i - degree f));
+    if source f != target f then error "expected source and target to be the same";
+    if n == 0 then id_(source f) else if n < 0 then (f^-1)^-n else fold(times, toList(n : f)))
+inverse ComplexMap := f -> f^-1
+
+between := (M, N, g) -> if target g === M and source g === N then g else map(M, N, g, Degree => degree g)
+
+-- The map whose matrices are those that matrixAt gives; null stands for zero.
+mapWith = (D, C, d, matrixAt) -> (
+    if ring C =!= ring D then error "expected complexes over the same ring";
+    if not instance(d, ZZ) then error "expected an integer degree";
+    makeComplexMap(D, C, d, hashTable for i in mapSpots(D, C, d) list (
+        g := if numgens C_i > 0 and numgens D_(i + d) > 0 then matrixAt i;
+        if g === null then continue else (i, between(D_(i + d), C_i, g)))))
+
+map(Complex, Complex, Function) := ComplexMap => o -> (D, C, matrixAt) -> mapWith(D, C, o.Degree ?? 0, matrixAt)
+map(Complex, Complex, HashTable) := ComplexMap => o -> (D, C, maps) -> (
+    if not all(pairs maps, (i, g) -> instance(i, ZZ) and instance(g, Matrix)) then error "expected matrices indexed by integers";
+    mapWith(D, C, o.Degree ?? 0, i -> maps#i ?? null))
+map(Complex, Complex, ComplexMap) := ComplexMap => o -> (D, C, f) -> mapWith(D, C, o.Degree ?? degree f, i -> f_i)
+map(Complex, Complex, ZZ) := ComplexMap => o -> (D, C, n) -> (
+    if n != 0 and (C != D or (o.Degree ?? 0) != 0) then error "expected 0, or the same source and target";
+    mapWith(D, C, o.Degree ?? 0, i -> if n != 0 then map(D_i, C_i, n)))
+map(Complex, Complex, List) := ComplexMap => o -> (D, C, items) -> (
+    if all(items, g -> instance(g, Matrix)) then return map(D, C, hashTable apply(#items, i -> (min C + i, items#i)), o);
+    given := select(flatten items, f -> instance(f, ComplexMap));
+    if #given == 0 or not isTable items then error "expected a list of matrices, or a table of maps of complexes";
+    d := o.Degree ?? degree given#0;
+    mapWith(D, C, d, i -> matrix applyTable(items, f -> if instance(f, ComplexMap) then cover f_i else f)))
+id#Complex = C -> map(C, C, 1)
+
+inducedMap(Complex, Complex) := ComplexMap => o -> (D, C) ->
+    mapWith(D, C, o.Degree ?? 0, i -> inducedMap(D_(i + (o.Degree ?? 0)), C_i, Verify => o.Verify))
+
+everywhere := (f, test) -> all(mapSpots(target f, source f, degree f), i -> test f_i)
+isHomogeneous ComplexMap := f -> everywhere(f, isHomogeneous) and
+    all({source f, target f}, C -> all(spots C, i -> isHomogeneous C_i))
+isWellDefined ComplexMap := f -> everywhere(f, isWellDefined) and all(spots source f,
+    i -> source f_i == (source f)_i and target f_i == (target f)_(i + degree f))
+
+ComplexMap == ComplexMap := (f, g) -> f === g or source f == source g and target f == target g and
+    if degree f == degree g then f - g == 0 else f == 0 and g == 0
+ComplexMap == ZZ := (f, n) -> if n == 0 then everywhere(f, g -> g == 0) else source f == target f and f == n * id_(source f)
+ZZ == ComplexMap := (n, f) -> f == n
+
+isCommutative ComplexMap := f -> f.cache.isCommutative ??= (target f).dd * f == signed(degree f, f * (source f).dd)
+isComplexMorphism = method(TypicalValue => Boolean)
+isComplexMorphism ComplexMap := f -> degree f == 0 and isCommutative f
+requireMorphism = f -> if not isComplexMorphism f then error "expected a morphism of complexes"
+
+-- Arithmetic.
+
+termwise := (f, change) -> mapWith(target f, source f, degree f, i -> change f_i)
+- ComplexMap := f -> termwise(f, minus)
+ComplexMap + ComplexMap := ComplexMap => (f, g) -> (
+    if source f != source g or target f != target g then error "expected maps with the same source and target";
+    if degree f != degree g then (if f == 0 then g else if g == 0 then f else error "expected maps of the same degree")
+    else mapWith(target f, source f, degree f, i -> if g_i == 0 then f_i else if f_i == 0 then g_i else f_i + g_i))
+ComplexMap - ComplexMap := ComplexMap => (f, g) -> f + -g
+ComplexMap * ComplexMap := ComplexMap => (f, g) -> mapWith(target f, source g, degree f + degree g, i -> (
+    (left, right) := (f_(i + degree g), g_i);
+    if numColumns left == numRows right then left * right
+    else if left != 0 and right != 0 then error "expected maps of complexes that can be composed"))
+scan({RingElement, Number}, Scalar -> (
+    Scalar * ComplexMap := (c, f) -> termwise(f, g -> c * g);
+    ComplexMap * Scalar := (f, c) -> termwise(f, g -> g * c);
+    Scalar + ComplexMap := (c, f) -> c * id_(source f) + f;
+    ComplexMap + Scalar := (f, c) -> c + f;
+    Scalar - ComplexMap := (c, f) -> c + -f;
+    ComplexMap - Scalar := (f, c) -> -c + f))
+
+ComplexMap Array := ComplexMap => (f, shift) -> mapWith((target f) shift, (source f) shift, degree f, i -> f_(i + shiftOf shift))
+sum ComplexMap := Matrix => f -> blockMap(sum target f, sum source f, (j, i) -> if j == i + degree f then f_i)
+
+-- Direct sums and blocks.
+
+commonDegree := maps -> if same apply(maps, degree) then degree maps#0 else error "expected maps of the same degree"
+ComplexMap.directSum = maps -> (
+    (D, C, d) := (directSum apply(maps, target), directSum apply(maps, source), commonDegree maps);
+    whole := mapWith(D, C, d, i -> blockMap(D_(i + d), C_i, (j, k) -> if j == k then maps#j_i));
+    whole.cache.components = toList maps;
+    whole)
+ComplexMap ++ ComplexMap := ComplexMap => (f, g) -> directSum(f, g)
+components ComplexMap := f -> f.cache.components ?? {f}
+ComplexMap | ComplexMap := ComplexMap => (f, g) -> (
+    if target f != target g then error "expected maps with the same target";
+    mapWith(target f, source f ++ source g, commonDegree {f, g}, i -> cover f_i | cover g_i))
+ComplexMap || ComplexMap := ComplexMap => (f, g) -> (
+    if source f != source g then error "expected maps with the same source";
+    mapWith(target f ++ target g, source f, commonDegree {f, g}, i -> cover f_i || cover g_i))
+ComplexMap _ Array := ComplexMap => (f, names) -> f * (source f)_names
+ComplexMap ^ Array := ComplexMap => (f, names) -> (target f)^names * f

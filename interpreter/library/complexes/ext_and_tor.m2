@@ -1,0 +1,127 @@
+-- Ext and Tor of modules, from a free resolution of the first, and the Yoneda correspondence.
+
+export {
+    "Ext", "Tor", "connectingExtMap", "connectingTorMap", "torSymmetry", "yonedaExtension", "yonedaExtension'", "yonedaMap",
+    "yonedaMap'", "yonedaProduct"}
+
+-- F^i(x, y) runs the method installed as F(ZZ, X, Y).
+dispatch := (name, functor, args) -> (
+    found := lookup prepend(functor, apply(args, class));
+    if found === null then error("no method found for applying ", name, " to ", toString apply(args, class));
+    found args)
+Ext = new ScriptedFunctor from {
+    superscript => i -> new ScriptedFunctor from {argument => args -> dispatch("Ext", Ext, splice(i, args))},
+    argument => args -> dispatch("Ext", Ext, sequence args)}
+Tor = new ScriptedFunctor from {
+    subscript => i -> new ScriptedFunctor from {argument => args -> dispatch("Tor", Tor, splice(i, args))}}
+installOn := (functor, X, Y, f) -> installMethod(functor, ZZ, X, Y, f)
+
+resolvedTo := (i, M) -> freeResolution(M, LengthLimit => i + 1)
+requireCommutative := (M, N) -> (
+    if ring M =!= ring N then error "expected modules over the same ring";
+    if not isCommutative ring M and not isSkewCommutative ring M then error "Ext and Tor are not implemented over this ring")
+
+installOn(Ext, Module, Module, (i, M, N) -> (
+    requireCommutative(M, N);
+    F := resolvedTo(i, M);
+    H := homology(transpose F.dd_(i + 1) ** N, transpose F.dd_i ** N);
+    -- A module of its own, since it records what it is made of.
+    E := if isFreeModule H then engineFreeModule(ring H, degrees H) else engineSubquotient(ambient H, H.generators ?? null, H.relations ?? null);
+    E.cache.Ext = (i, M, N);
+    E.cache.formation = FunctionApplication{Ext, (i, M, N)};
+    E))
+installOn(Ext, Matrix, Module, (i, f, N) -> inducedMap(Ext^i(source f, N), Ext^i(target f, N),
+    transpose (freeResolution(f, LengthLimit => i + 1))_i ** N, Verify => false))
+installOn(Ext, Module, Matrix, (i, M, g) ->
+    inducedMap(Ext^i(M, target g), Ext^i(M, source g), dual (resolvedTo(i, M))_i ** g, Verify => false))
+
+installOn(Tor, Module, Module, (i, M, N) -> (
+    requireCommutative(M, N);
+    F := resolvedTo(i, M);
+    homology(F.dd_i ** N, F.dd_(i + 1) ** N)))
+installOn(Tor, Matrix, Module, (i, f, N) ->
+    inducedMap(Tor_i(target f, N), Tor_i(source f, N), (freeResolution(f, LengthLimit => i + 1))_i ** N, Verify => false))
+installOn(Tor, Module, Matrix, (i, M, g) ->
+    inducedMap(Tor_i(M, target g), Tor_i(M, source g), (resolvedTo(i, M))_i ** g, Verify => false))
+
+asModule := x -> if instance(x, Matrix) then x else module x
+scan({Ideal, Ring, Module, Matrix}, X -> scan({Ideal, Ring}, Y -> scan({(X, Y), (Y, X)}, (S, T) -> (
+    installOn(Ext, S, T, (i, x, y) -> Ext^i(asModule x, asModule y));
+    installOn(Tor, S, T, (i, x, y) -> Tor_i(asModule x, asModule y))))))
+
+-- Both ways of computing Tor are the homology of the product of the two resolutions.
+torSymmetry = method(Options => {LengthLimit => infinity})
+torSymmetry(ZZ, Module, Module) := Matrix => o -> (i, M, N) -> (
+    (F, G) := (resolvedTo(i, M), resolvedTo(i, N));
+    homology(i, (G ** augmentationMap F) * tensorCommutativity(F, G)) * inverse homology(i, F ** augmentationMap G))
+
+connectingOptions := {Concentration => null, LengthLimit => infinity}
+connecting := (o, g, f) -> connectingMap(g, f, Concentration => o.Concentration)
+connectingExtMap = method(Options => connectingOptions)
+connectingExtMap(Module, Matrix, Matrix) := ComplexMap => o -> (M, g, f) -> (
+    F := freeResolution(M, LengthLimit => o.LengthLimit);
+    connecting(o, Hom(F, g), Hom(F, f)))
+connectingExtMap(Matrix, Matrix, Module) := ComplexMap => o -> (g, f, N) -> (
+    (onto, into) := horseshoeResolution(g, f, LengthLimit => o.LengthLimit);
+    connecting(o, Hom(into, N), Hom(onto, N)))
+connectingTorMap = method(Options => connectingOptions)
+connectingTorMap(Module, Matrix, Matrix) := ComplexMap => o -> (M, g, f) -> (
+    F := freeResolution(M, LengthLimit => o.LengthLimit);
+    connecting(o, F ** g, F ** f))
+connectingTorMap(Matrix, Matrix, Module) := ComplexMap => o -> (g, f, N) -> (
+    (onto, into) := horseshoeResolution(g, f, LengthLimit => o.LengthLimit);
+    connecting(o, onto ** N, into ** N))
+
+-- An element of Ext^i(M, N) as (i, M, a map to N from term i of the resolution of M), and back.
+cocycleOf := element -> (
+    E := target element;
+    if not E.cache.?Ext then error "expected a map whose target was made by Ext";
+    if not isFreeModule source element or numColumns element != 1 then error "expected a map whose source is free of rank one";
+    (i, M, N) := E.cache.Ext;
+    F := (resolvedTo(i, M))_i;
+    coordinates := cover generatorsIn(dual F ** N, E) * cover element;
+    (i, M, map(N, F, reshape(cover N, F, coordinates), Degree => first degrees source element + degree element)))
+classOf := (i, M, cocycle) -> (
+    (one, whole) := ((ring M)^1, dual source cocycle ** target cocycle);
+    classesIn(Ext^i(M, target cocycle), one, map(whole, one, reshape(cover whole, one, cocycle), Degree => degree cocycle)))
+
+yonedaMap = method(Options => {LengthLimit => infinity})
+yonedaMap Matrix := ComplexMap => o -> element -> (
+    (i, M, cocycle) := cocycleOf element;
+    extend(freeResolution(target cocycle, o), freeResolution(M, o), cover cocycle, (0, i)))
+yonedaMap' = method(Options => {MinimalGenerators => true})
+yonedaMap' ComplexMap := Matrix => o -> g -> (
+    (M, N) := apply((source g, target g), C -> C.cache.Module ?? error "expected a map between free resolutions");
+    classOf(-degree g, M, coverMap N * g_(-degree g)))
+
+yonedaExtension = method()
+yonedaExtension Matrix := Complex => element -> (
+    (i, M, cocycle) := cocycleOf element;
+    if i < 1 then error "expected an element of a higher Ext module";
+    F := resolvedTo(i, M);
+    N := target cocycle ** (ring M)^{degree cocycle};
+    both := F_(i - 1) ++ N;
+    inclusion := both_[0] * F.dd_i - both_[1] * map(N, F_i, cocycle);
+    P := cokernel inclusion;
+    down := if i == 1 then coverMap M else F.dd_(i - 1);
+    complex join(if i > 1 then {coverMap M} else {}, apply(toList(1 .. i - 2), j -> F.dd_j),
+        {map(target down, P, down * both^[0]), map(P, N, both_[1])}))
+yonedaExtension' = method(Options => {MinimalGenerators => true})
+yonedaExtension' Complex := Matrix => o -> C -> (
+    (M, i) := (C_(min C), max C - min C - 1);
+    F := resolvedTo(i, M);
+    lifted := coverMap M // C.dd_(min C + 1);
+    for j from 1 to i do lifted = (lifted * F.dd_j) // C.dd_(min C + j + 1);
+    classOf(i, M, lifted))
+
+yonedaProduct = method()
+yonedaProduct(Matrix, Matrix) := Matrix => (f, g) -> (
+    (i, L, inner) := cocycleOf f;
+    (j, M, outer) := cocycleOf g;
+    if target inner =!= M then error "expected elements of Ext(L, M) and Ext(M, N)";
+    classOf(i + j, L, outer * (extend(resolvedTo(j, M), resolvedTo(i + j, L), cover inner, (0, i)))_(i + j)))
+yonedaProduct(Module, Module) := Matrix => (D, E) -> (
+    if not D.cache.?Ext or not E.cache.?Ext then error "expected modules made by Ext";
+    whole := Ext^(D.cache.Ext#0 + E.cache.Ext#0)(D.cache.Ext#1, E.cache.Ext#2);
+    columns := flatten table(numgens D, numgens E, (i, j) -> cover yonedaProduct(D_{i}, E_{j}));
+    map(whole, D ** E, if #columns == 0 then 0 else concatCols columns, Degree => 0))
