@@ -68,6 +68,9 @@ def test_an_error_aborts_queued_cells(kernel, stop_on_error, status, value):
         "while true do null",
         "sleep 1000",
         'read "waiting: "',
+        'run "sleep 1000"',
+        'get "!sleep 1000"',
+        "factor(nextPrime(10^60) * nextPrime(10^70))",
         "R = ZZ/32003[x_1..x_14]; gb ideal apply(14, i -> random(3, R) + random(2, R))",
     ],
 )
@@ -98,6 +101,16 @@ def test_read_uses_the_input_box(kernel):
 def test_read_does_not_wait_for_a_client_without_input(kernel):
     kernel.run('read "name? "', allow_stdin=False)
     assert not kernel.client.stdin_channel.msg_ready()
+
+
+def test_a_programs_output_appears_in_the_cell(kernel):
+    streams = kernel.run('run "echo out; echo err >&2";').of_type("stream")
+    assert {stream["name"]: stream["text"] for stream in streams} == {"stdout": "out\n", "stderr": "err\n"}
+
+
+def test_an_alarm_ends_with_its_cell(kernel):
+    kernel.run("alarm 1000")
+    assert kernel.run("alarm 0").value == "0"
 
 
 def test_a_silent_cell_shows_and_counts_nothing(kernel):

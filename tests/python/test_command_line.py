@@ -1,6 +1,7 @@
 """Flags, scripts and the session in a terminal."""
 
 import os
+import socket
 
 import pexpect
 import pytest
@@ -82,3 +83,25 @@ def test_ctrl_c_keeps_the_session(program, tmp_path, flags):
         enter(session, "\x03", "interrupted", " : ")
         enter(session, "(1 +\x03", " : ")
         enter(session, "a * a\r", "= 64")
+
+
+def test_open_files_are_written_and_temporary_ones_removed_at_the_end(m2k, tmp_path):
+    (tmp_path / "scratch").mkdir()
+    run = m2k(*QUIET, "-e", '"kept" << "unclosed"; temporaryFileName() << "x"', TMPDIR=str(tmp_path / "scratch"))
+    assert run.returncode == 0 and (tmp_path / "kept").read_text() == "unclosed"
+    assert not list((tmp_path / "scratch").iterdir())
+
+
+def test_sockets_carry_text_both_ways(m2k):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        address = f"$127.0.0.1:{probe.getsockname()[1]}"
+    code = f"""listener = openListener "{address}"; near = openInOut "{address}"; far = openInOut listener;
+        near << "ping" << closeOut; far << get far << " pong" << close; print(get near, connectionCount listener)"""
+    assert m2k(*QUIET, "-e", code, "-e", "exit 0").stdout == "(ping pong, 1)\n"
+
+
+def test_only_no_randomize_repeats_random_numbers(m2k):
+    def draws(*flags):
+        return {m2k(*QUIET, *flags, "-e", "print random 2^64").stdout for _ in range(2)}
+
+    assert (len(draws()), len(draws("--no-randomize"))) == (2, 1)

@@ -1,7 +1,7 @@
 //! Complex functions, evaluated with Arb's ball arithmetic and so with proved error bounds.
 
 use flint3_sys::{self as flint, acb_struct, arb_struct, slong};
-use gmp_mpfr_sys::mpfr::mpfr_t;
+use gmp_mpfr_sys::mpfr::{self, mpfr_t, rnd_t};
 use m2k_arith::{Interrupt, Result};
 use rug::float::Special;
 use rug::{Complex, Float};
@@ -15,8 +15,8 @@ unsafe extern "C" {
 const GUARD_BITS: u32 = 24;
 /// A ball that is still wide with this many bits beyond eight times the precision sits on a pole or a zero.
 const SPARE_BITS: slong = 2048;
-/// Arb aborts when asked for an MPFR number beyond this binary exponent.
-const MAX_EXPONENT: slong = (1 << 30) - 2;
+/// Arb aborts on a polylogarithm whose order does not fit a machine word.
+const MAX_ORDER_BITS: slong = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Function {
@@ -112,7 +112,10 @@ impl Ball {
         };
         // SAFETY: the same holds here; Arb allows a result to be one of the arguments.
         unsafe {
+            let order_is_huge = || flint::arf_cmpabs_2exp_si(&arguments[0].0.real.mid, MAX_ORDER_BITS) > 0;
             match function {
+                _ if arguments.iter().any(|ball| flint::acb_is_finite(&ball.0) == 0) => flint::acb_indeterminate(y),
+                Function::Polylog if order_is_huge() => flint::acb_indeterminate(y),
                 Function::Sqrt => unary(flint::acb_sqrt),
                 Function::Exp => unary(flint::acb_exp),
                 Function::Expm1 => unary(flint::acb_expm1),
@@ -174,18 +177,26 @@ impl Ball {
     }
 }
 
+/// Arb widens MPFR's range of exponents and leaves it so, which would let numbers grow beyond what rug can handle.
+fn keeping_exponent_range<T>(call: impl FnOnce() -> T) -> T {
+    // SAFETY: the range is this thread's own, and gets back the values that it had.
+    unsafe {
+        let (least, greatest) = (mpfr::get_emin(), mpfr::get_emax());
+        let result = call();
+        mpfr::set_emin(least);
+        mpfr::set_emax(greatest);
+        result
+    }
+}
+
 fn bounds(ball: &arb_struct, precision: u32) -> [Float; 2] {
     let [mut low, mut high] = [Special::NegInfinity, Special::Infinity].map(|end| Float::with_val(precision, end));
     // SAFETY: all are initialised.
     unsafe {
-        let size =
-            |exponent| flint::arf_cmpabs_2exp_si(&ball.mid, exponent).max(flint::mag_cmp_2exp_si(&ball.rad, exponent));
-        if flint::arb_is_finite(ball) != 0 && size(MAX_EXPONENT) < 0 {
-            arb_get_interval_mpfr(low.as_raw_mut(), high.as_raw_mut(), ball);
-        } else if flint::arb_is_positive(ball) != 0 {
-            low.next_up();
-        } else if flint::arb_is_negative(ball) != 0 {
-            high.next_down();
+        if flint::arb_is_finite(ball) != 0 {
+            keeping_exponent_range(|| arb_get_interval_mpfr(low.as_raw_mut(), high.as_raw_mut(), ball));
+            mpfr::check_range(low.as_raw_mut(), 0, rnd_t::RNDD);
+            mpfr::check_range(high.as_raw_mut(), 0, rnd_t::RNDU);
         }
     }
     [low, high]
@@ -194,7 +205,7 @@ fn bounds(ball: &arb_struct, precision: u32) -> [Float; 2] {
 /// Bounds on the values that `function` takes within `arguments`.
 pub fn enclose(function: Function, arguments: &[Enclosure], precision: u32) -> Enclosure {
     let balls: Vec<_> = arguments.iter().map(Ball::around).collect();
-    Ball::of(function, &balls, (precision + GUARD_BITS).into()).enclosure(precision)
+    keeping_exponent_range(|| Ball::of(function, &balls, (precision + GUARD_BITS).into())).enclosure(precision)
 }
 
 /// The value within one unit in the last place of its larger part, or NaN at a pole.
@@ -209,7 +220,7 @@ pub fn approximate(
     let wanted = slong::from(precision + GUARD_BITS);
     let mut working = wanted + slong::from(GUARD_BITS);
     loop {
-        let ball = Ball::of(function, &balls, working);
+        let ball = keeping_exponent_range(|| Ball::of(function, &balls, working));
         // SAFETY: the ball is initialised.
         let (parts_are_accurate, is_accurate) = unsafe {
             let parts = ball.parts().map(|part| flint::arb_rel_accuracy_bits(part) >= wanted);

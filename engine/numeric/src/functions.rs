@@ -4,6 +4,7 @@
 use crate::interval::Directed;
 use crate::{ComplexInterval, Function, Interval, Kind, Number, least_precision};
 use m2k_arith::{Error, Interrupt, Result};
+use m2k_flint::{ball, interruptibly};
 use rug::float::{Constant, Round, Special};
 use rug::{Complex, Float};
 use std::cmp::Ordering;
@@ -131,22 +132,33 @@ impl Evaluator {
                 _ => Float::with_val(precision, size).into(),
             });
         }
-        directed(&mut x, Round::Nearest);
-        x.set_prec(precision);
-        Ok(x.into())
+        let is_slow = may_be_slow(std::slice::from_ref(argument), precision);
+        let evaluate = move || {
+            directed(&mut x, Round::Nearest);
+            Float::with_val(precision, x)
+        };
+        Ok(interruptibly(&self.interrupt, is_slow, evaluate)?.into())
     }
 
     /// Any function. The result is real if it and all the arguments are.
     pub fn by_balls(&self, function: Function, arguments: &[Number]) -> Result<Number> {
         let precision = self.precision_of(arguments);
         let kind = arguments.iter().map(Number::kind).fold(Kind::Real, Kind::join);
+        let is_slow = may_be_slow(arguments, precision);
         let result: Number = if kind.is_interval() {
             let enclose = |x: &Number| x.to_complex_interval(precision + GUARD_BITS).into();
             let enclosures: Vec<_> = arguments.iter().map(enclose).collect();
-            ComplexInterval::from(m2k_flint::ball::enclose(function, &enclosures, precision)).into()
+            ComplexInterval::from(interruptibly(&self.interrupt, is_slow, move || {
+                ball::enclose(function, &enclosures, precision)
+            })?)
+            .into()
         } else {
             let points: Vec<_> = arguments.iter().map(|x| with_guard_bits(x, precision)).collect();
-            m2k_flint::ball::approximate(function, &points, precision, &self.interrupt)?.into()
+            let interrupt = self.interrupt.clone();
+            interruptibly(&self.interrupt, is_slow, move || {
+                ball::approximate(function, &points, precision, &interrupt)
+            })??
+            .into()
         };
         // On its right-hand cut Macaulay2 takes atanh from above, and Arb from below.
         let is_on_cut = |x: &Number| x.imaginary_part().is_zero() && Number::from(1).is_at_most(x);
@@ -199,7 +211,7 @@ impl Evaluator {
         for _ in 0..precision + 48 {
             let middle = Float::with_val(working, &low * &high).sqrt();
             points[place] = middle.clone().into();
-            let value = m2k_flint::ball::approximate(function, &points, working, &self.interrupt)?;
+            let value = ball::approximate(function, &points, working, &self.interrupt)?;
             match value.real().partial_cmp(&target) {
                 None => return Err(Error::invalid("the inverse could not be computed to full precision")),
                 Some(order) if order.is_lt() != is_gamma => low = middle,
@@ -214,4 +226,12 @@ impl Evaluator {
 fn with_guard_bits(x: &Number, precision: u32) -> Complex {
     let exact_bits = u32::try_from(x.exact_bits()).unwrap_or(u32::MAX).min(crate::MAX_PRECISION);
     x.to_complex(x.precision().unwrap_or(precision + GUARD_BITS + exact_bits.min(16 * precision)))
+}
+
+/// The cost of a special function grows with the size of its arguments as well as with the precision.
+fn may_be_slow(arguments: &[Number], precision: u32) -> bool {
+    let is_large = |x: &Number| x.exact_bits() > 32 || !x.all_floats(|part| part.get_exp() < Some(32));
+    precision > 2000
+        || arguments.len() > 1 && arguments.iter().any(|x| x.abs().to_real(2) > 1000)
+        || arguments.iter().any(is_large)
 }

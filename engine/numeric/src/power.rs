@@ -47,6 +47,10 @@ impl Evaluator {
     fn integer_power(&self, base: &Number, n: &Integer) -> Result<Number> {
         Ok(match base {
             Number::Real(x) => Float::with_val(x.prec(), (&**x).pow(n)).into(),
+            // MPC rounds exactly, at a cost that grows with the exponent.
+            Number::Complex(_) if *n.as_abs() > 1000 => {
+                self.by_balls(Function::Power, &[base.clone(), n.clone().into()])?
+            }
             Number::Complex(z) => Complex::with_val(z.prec(), (&**z).pow(n)).into(),
             Number::Integer(x) if *n >= 0 || *x.as_abs() == 1 => self.exact_power(x, n)?.into(),
             _ if *n < 0 => Number::from(1).over(&self.integer_power(base, &n.as_neg())?)?,

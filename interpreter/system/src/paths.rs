@@ -52,7 +52,9 @@ pub fn register(vm: &mut Vm) {
     });
     vm.install("toAbsolutePath", "String", |name: FileName| Ok(text(&absolute(&name)?, is_folder_name(&name))));
     vm.install("baseFilename", "String", |name: Text| {
-        name.rsplit(|byte| *byte == b'/').find(|part| !part.is_empty()).map_or(name.clone().into(), Value::string)
+        name.rsplit(|byte| *byte == b'/')
+            .find(|part| !part.is_empty())
+            .map_or(Value::string(name.get(..1).unwrap_or_default()), Value::string)
     });
     vm.compiled_methods("relativizeFilename");
     vm.install("relativizeFilename", "String String", |folder: FileName, name: FileName| {
