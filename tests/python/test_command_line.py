@@ -2,6 +2,7 @@
 
 import os
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
 import pexpect
 import pytest
@@ -98,6 +99,24 @@ def test_sockets_carry_text_both_ways(m2k):
     code = f"""listener = openListener "{address}"; near = openInOut "{address}"; far = openInOut listener;
         near << "ping" << closeOut; far << get far << " pong" << close; print(get near, connectionCount listener)"""
     assert m2k(*QUIET, "-e", code, "-e", "exit 0").stdout == "(ping pong, 1)\n"
+
+
+def test_a_page_is_fetched_and_its_chunks_are_joined(m2k):
+    def serve(server):
+        with server.accept()[0] as connection:
+            request = b""
+            while not request.endswith(b"a=1"):
+                request += connection.recv(4096)
+            connection.sendall(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n")
+            connection.sendall(b"3\r\none\r\nA\r\n and\r\ntwo.\r\n0\r\n\r\n")
+            return request
+
+    with socket.create_server(("127.0.0.1", 0)) as server, ThreadPoolExecutor() as pool:
+        server.settimeout(TIMEOUT)
+        request, url = pool.submit(serve, server), f"http://127.0.0.1:{server.getsockname()[1]}/x?y#z"
+        run = m2k(*QUIET, "-e", f'print last splitWWW getWWW("{url}", "a=1"); exit 0')
+        assert (run.stdout, run.stderr) == ("one and\ntwo.\n", "")
+        assert request.result().startswith(b"POST /x?y HTTP/1.1\r\n")
 
 
 def test_only_no_randomize_repeats_random_numbers(m2k):

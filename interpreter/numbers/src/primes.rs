@@ -2,13 +2,13 @@
 
 use crate::operand::{Raise, interrupt};
 use m2k_flint::{interruptibly, primes};
-use m2k_runtime::{Error, Options, Result, Value, Vm, bail};
+use m2k_runtime::{Error, Method, MethodOptions, Options, Result, Value, Vm, bail};
 use rug::integer::IntegerExt64;
 use rug::{Integer, Rational};
 use std::rc::Rc;
 
 pub fn register(vm: &mut Vm) {
-    vm.method("isPrime", m2k_runtime::Method { options: m2k_runtime::MethodOptions::Any, ..Default::default() });
+    vm.method("isPrime", Method { options: MethodOptions::Any, ..Method::default() });
     vm.method_with_options("factor", &[]);
     vm.install("isPrime", "ZZ", |vm: &mut Vm, _: Options, n: Integer| primes::is_prime(&n, &interrupt(vm)).raise());
     vm.install("isPseudoprime", "ZZ", |vm: &mut Vm, n: Integer| primes::is_probable_prime(&n, &interrupt(vm)).raise());

@@ -3,7 +3,8 @@
 use crate::operand::{operand, to_number};
 use m2k_numeric::{Format, Number, exact_text};
 use m2k_runtime::{Arguments, Result, Value, Vm, bail};
-use rug::Float;
+use rug::{Float, Rational};
+use std::rc::Rc;
 
 /// In the order of the arguments of `format`.
 const SETTINGS: [&str; 5] =
@@ -16,7 +17,7 @@ pub fn register(vm: &mut Vm) {
     for name in ["toString", "net"] {
         vm.install(name, "InexactNumber", |vm: &mut Vm, x: Value| Ok(number_format(vm)?.number(&operand(vm, &x)?)));
     }
-    vm.install("toString", "QQ", |q: std::rc::Rc<rug::Rational>| q.to_string());
+    vm.install("toString", "QQ", |q: Rc<Rational>| q.to_string());
     vm.install("toExternalString", "QQ|InexactNumber", |vm: &mut Vm, x: Value| operand(vm, &x).map(|x| external(&x)));
     vm.install("format", "RR|CC|Sequence", |vm: &mut Vm, Arguments(arguments): Arguments| {
         let Some((x, settings)) = arguments.split_last().and_then(|(x, settings)| Some((to_number(x)?, settings)))

@@ -4,7 +4,7 @@ use crate::operand::{Raise, evaluator, install_evaluated, install_unary, operand
 use crate::{CONCRETE, FINITE};
 use m2k_arith::Result;
 use m2k_numeric::{Interval, Kind, Number};
-use m2k_runtime::{Value, Vm};
+use m2k_runtime::{Method, MethodOptions, Value, Vm};
 use rug::float::Round;
 use rug::integer::IntegerExt64;
 use rug::{Float, Integer, Rational};
@@ -26,7 +26,7 @@ pub fn register(vm: &mut Vm) {
     install_unary(vm, "imaginaryPart", "Number", |x| Ok(x.imaginary_part()));
     install_unary(vm, "conjugate", FINITE, |x| Ok(x.conjugate()));
     if vm.symbol("truncate").is_unassigned() {
-        vm.method("truncate", m2k_runtime::Method { options: m2k_runtime::MethodOptions::Any, ..Default::default() });
+        vm.method("truncate", Method { options: MethodOptions::Any, ..Method::default() });
     }
     install_unary(vm, "truncate", "Number", |x| Ok(whole(x.to_rational()?.trunc())));
     vm.install("round", "ZZ Number", |vm: &mut Vm, places: i32, x: Value| {

@@ -24,6 +24,12 @@ pub fn register(vm: &mut Vm) {
     vm.function("exec", exec);
     vm.function("wait", wait);
     vm.install("kill", "ZZ", |id: i32| process::kill_process(pid(id)?, Signal::KILL).attempt("killing a process"));
+    vm.function("GCstats", |vm: &mut Vm| {
+        let status = std::fs::read_to_string("/proc/self/status").attempt("reading the use of memory")?;
+        let peak =
+            status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB")?.trim().parse::<u64>().ok());
+        Ok(vm.table_from(&vm.classes.hash_table, peak.map(|kilobytes| ("heapSize".into(), (kilobytes << 10).into()))))
+    });
     vm.function("processID", std::process::id);
     vm.function("groupID", || process::getpgrp().as_raw_pid());
     vm.function("setGroupID", |id: i32, group: i32| {
