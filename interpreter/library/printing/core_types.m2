@@ -30,14 +30,28 @@ braced := picture -> (
     side "{" | picture | side "}")
 verticalNet := items -> (
     if #items == 0 then return "{}";
-    nets := apply(toList items, item -> if item === null then net "" else net item);
+    nets := apply(toList items, item -> "" | net item);
     common := max apply(nets, width);
     stack apply(nets, picture -> braced pad(picture, common)))
 net VerticalList := verticalNet
-net NumberedVerticalList := items -> (
-    digits := #toString(#items - 1);
-    verticalNet apply(#items, i -> pad(digits, toString i) | " => " | net items#i))
+net NumberedVerticalList := items -> verticalNet apply(#items, i -> toString i | " => " | net items#i)
 
-net Bag := toString Bag := bag -> "-*a bagged " | (if #bag == 1 then synonym class bag#0 else "sequence") | "*-"
+bagDescription = bag -> (
+    if #bag == 0 then "an empty bag"
+    else if #bag == 1 then "a bagged " | synonym class bag#0
+    else "a bagged sequence of length " | toString(#bag))
+net Bag := toString Bag := bag -> "-*" | bagDescription bag | "*-"
+
+-- An iterator over a list or string holds it in a variable of its closure.
+net Iterator := items -> (
+    sources := select(flatten apply(drop(localDictionaries items, -1), values), name -> toString name == "items");
+    source := if #sources > 0 then value sources#0;
+    if instance(source, String) then net "iterator " | format source
+    else if instance(source, BasicList) then "iterator " | net source
+    else toString items)
+
+Dictionary.GlobalAssignHook = globalAssignFunction
+Dictionary.GlobalReleaseHook = globalReleaseFunction
+
 
 ScriptedFunctor#precedence = functor -> 70

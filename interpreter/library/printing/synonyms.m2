@@ -29,4 +29,4 @@ coreSynonym := T -> (
 knownSynonym = T -> if T.?synonym then T.synonym else coreSynonym T
 synonym = T -> knownSynonym T ?? "object of class " | toString T
 
-indefinite = words -> (if match("^[aeiouAEIOU]", words) and not match("^one ", words) then "an " else "a ") | words
+indefiniteArticle = words -> if match("^[aeiouAEIOU]", words) and not match("^one ", words) then "an " else "a "

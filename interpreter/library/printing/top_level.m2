@@ -6,13 +6,14 @@ outputLabel = () -> concatenate(interpreterDepth : "o", toString lineNumber)
 
 -- A type's Wrap method fits its net to printWidth.
 wrapWithRule = picture -> wrap(printWidth, "-", picture)
-scan({VisibleList, Tally, RingElement, Net}, T -> T.Wrap = wrapWithRule)
+scan({VisibleList, Tally, RingElement}, T -> T.Wrap = wrapWithRule)
 VerticalList.Wrap = identity
 Number.Wrap = picture -> wrap(printWidth, picture)
 QQ.Wrap = picture -> wrap(printWidth, "=", picture)
-String.Wrap = picture -> (
-    if height picture + depth picture <= 1 then wrap(printWidth, picture)
-    else stack apply(unstack picture, line -> wrap(printWidth, line)))
+-- A taller text has been laid out by its author.
+unlessTall := wrapper -> picture -> if height picture + depth picture <= 3 then wrapper picture else picture
+String.Wrap = unlessTall Number.Wrap
+Net.Wrap = unlessTall wrapWithRule
 
 outputLimit := null
 truncateOutput = limit -> (outputLimit = if instance(limit, ZZ) then limit;)
@@ -21,23 +22,28 @@ truncated := picture -> (
     lines := apply(unstack picture, line -> utf8substring(line, 0, max(0, outputLimit - 4)) | " ...");
     (stack lines)^(height picture - 1))
 
+lastPrintedArea = 0
 fitted := x -> (
     picture := truncated net x;
+    lastPrintedArea = width picture * (height picture + depth picture);
     wrapper := lookup(Wrap, class x);
     if wrapper === null or printWidth == 0 then picture else wrapper picture)
 
--- The net of x, with printWidth less by what the label takes.
-pictureBeside = (label, x) -> (
-    fullWidth := printWidth;
-    if fullWidth > #label then printWidth = fullWidth - #label;
-    (picture, failure) := trap fitted x;
-    printWidth = fullWidth;
+-- Calls f while a global variable has another value.
+withSetting = (variable, setting, f) -> (
+    previous := value variable;
+    variable <- setting;
+    (result, failure) := trap f();
+    variable <- previous;
     if failure =!= null then error failure;
-    picture)
+    result)
+
+narrowedBy = (columns, f) -> (
+    withSetting(symbol printWidth, if printWidth > columns then printWidth - columns else printWidth, f))
 
 Thing#{Standard, Print} = x -> (
     label := outputLabel() | " = ";
-    << endl << label << pictureBeside(label, x) << endl;)
+    << endl << label << narrowedBy(#label, () -> fitted x) << endl;)
 Nothing#{Standard, Print} = identity
 
 -- A type's AfterPrint method gives what follows the colon: a value, a sequence of them, or null for no line.

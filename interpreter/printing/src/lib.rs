@@ -16,12 +16,15 @@
 mod atoms;
 mod expression;
 mod lists;
+mod manual;
+mod markup;
 mod nets;
 mod tables;
 mod view;
 
 pub use expression::{Kind, print_as_expression, unhold};
-pub use view::{Views, expression, net, plain, tex};
+pub use manual::manual_page;
+pub use view::{expression, net, plain, tex};
 
 use m2k_runtime::Vm;
 
@@ -29,6 +32,8 @@ pub fn register(vm: &mut Vm) {
     view::register(vm);
     nets::register(vm);
     atoms::register(vm);
+    markup::register(vm);
+    manual::register(vm);
     lists::register(vm);
     tables::register(vm);
     expression::register(vm);

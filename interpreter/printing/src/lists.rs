@@ -60,11 +60,22 @@ fn register_tex(vm: &mut Vm) {
     ];
     for (class, open, separator, close) in forms {
         vm.install("texMath", class, move |vm: &mut Vm, list: Value| {
-            Ok(Value::string(text!(open, items(vm, &list, separator, tex)?, close)))
+            let items = list.to::<List>()?;
+            Ok(Value::string(text!(
+                open,
+                if items.is_empty() { r"\," } else { "" },
+                joined(vm, &items, separator, tex)?,
+                close
+            )))
         });
     }
     install_text(vm, "texMath", "BasicList", |vm, list| {
-        Ok(text!(tex(vm, &vm.class_of(list).into())?, r"\left\{", items(vm, list, r",\,", tex)?, r"\right\}"))
+        Ok(text!(
+            tex(vm, &vm.class_of(list).into())?,
+            r"\left\{",
+            joined(vm, &list.to::<List>()?, r",\,", tex)?,
+            r"\right\}"
+        ))
     });
 }
 

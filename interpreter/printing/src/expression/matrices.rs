@@ -1,9 +1,9 @@
 //! Expressions with rows and columns: matrices, vectors and tables.
 
 use super::{Kind, compact};
-use crate::nets::{Alignment, Grid, row};
+use crate::nets::{Alignment, Grid};
 use crate::view::{each, joined, net, plain, tex, text};
-use m2k_runtime::{List, Net, Result, Value, Vm, bail};
+use m2k_runtime::{List, Result, Value, Vm, bail};
 
 /// The parts of a `MatrixExpression`: rows, or a list of them, and then options.
 #[derive(Default)]
@@ -112,7 +112,7 @@ pub fn planar(vm: &mut Vm, kind: Kind, parts: &[Value]) -> Result {
     cells.iter_mut().zip(degrees).for_each(|(cells, degree)| cells.insert(0, degree));
     let column_rules = grid.column_rules.iter().map(|rule| rule + 1).collect();
     let alignments = vec![Alignment::Left, grid.alignments[0]];
-    Ok(Net::join(&[row(""), Grid { alignments, column_rules, ..grid }.lay_out(cells)]).into())
+    Ok(Grid { alignments, column_rules, ..grid }.lay_out(cells).into())
 }
 
 /// A sparse vector as a combination of the unit vectors `<0>`, `<1>` and so on.

@@ -2,7 +2,7 @@
 
 use super::precedence::*;
 use super::{Kind, dissect, is_one, matrices, view_of};
-use crate::nets::{Alignment, enclosed, row};
+use crate::nets::{enclosed, row};
 use crate::view::{each, net, net_or_string, precedence};
 use m2k_runtime::{Net, Result, Value, Vm};
 
@@ -34,10 +34,10 @@ pub fn show(vm: &mut Vm, formula: &Value) -> Result {
     Ok(net.into())
 }
 
-/// Parentheses grow with what they hold once it has more than three rows.
+/// Parentheses grow with what they hold once it reaches more than one row above or below the baseline.
 fn parenthesized(net: Net) -> Net {
     let rows = net.rows.len();
-    if rows <= 3 {
+    if rows < 3 || net.height <= 2 && net.depth() <= 1 {
         return enclosed("(", &[net], "", ")");
     }
     let side = |top: &str, bottom: &str| {
@@ -126,7 +126,8 @@ fn power(vm: &mut Vm, base: &Value, exponent: &Value) -> Result<Net> {
 fn application(vm: &mut Vm, function: &Value, argument: &Value) -> Result<Net> {
     let closed = function_needs_parentheses(vm, function, argument)?;
     let opened = precedence(vm, argument)? <= APPLICATION;
-    let space = if closed || opened || is_array(vm, argument) { "" } else { " " };
+    let subscripted = view_of(vm, function).0 == Some(Kind::Subscript);
+    let space = if closed || opened || subscripted || is_array(vm, argument) { "" } else { " " };
     Ok(Net::join(&[guarded(vm, function, closed)?, row(space), guarded(vm, argument, opened)?]))
 }
 
@@ -140,6 +141,6 @@ fn binary(vm: &mut Vm, operator: &Value, left: &Value, right: &Value) -> Result<
 
 fn arrow(target: Net, source: Net, map: Net) -> Net {
     let width = map.width + 5;
-    let label = Net::join(&[row("   "), Alignment::Left.apply(map, 0)]);
+    let label = Net::join(&[row("   "), map]);
     enclosed("", &[target, Net::stack([row(format!("{:-<width$}", "<")), label]), source], " ", "")
 }

@@ -2,7 +2,7 @@
 
 use super::{row, spaces};
 use crate::view::{each, net};
-use m2k_runtime::{List, Net, Options, Result, Value, Vm, bail, checked_length};
+use m2k_runtime::{List, Net, Options, Result, Value, Vm, bail, checked_length, display_width};
 
 #[derive(Clone, Copy)]
 pub enum Alignment {
@@ -12,17 +12,24 @@ pub enum Alignment {
 }
 
 impl Alignment {
-    /// Pads `net` to `width` with spaces on its baseline. An odd space of a centred net goes to the left.
+    /// Pads `net` to `width` with spaces. An odd space of a centred net goes to the left.
     pub fn apply(self, net: Net, width: usize) -> Net {
         let spare = width.saturating_sub(net.width);
         let left = match self {
             _ if spare == 0 => return net,
-            Alignment::Left => 0,
+            Alignment::Left => return widened(net, width),
             Alignment::Center => spare.div_ceil(2),
             Alignment::Right => spare,
         };
         Net::join(&[row(spaces(left)), net, row(spaces(spare - left))])
     }
+}
+
+fn widened(mut net: Net, width: usize) -> Net {
+    if let Some(last) = net.rows.last_mut() {
+        last.extend(spaces(width - display_width(last)));
+    }
+    Net { width, ..net }
 }
 
 /// A layout. Rules are numbered by the row or column that follows them.
@@ -52,7 +59,7 @@ pub fn register(vm: &mut Vm) {
 
 fn net_list(vm: &mut Vm, options: Options, rows: List) -> Result<Net> {
     let cells = each(vm, &rows, |vm, cells| match cells.items() {
-        Some(items) if vm.is_instance(cells, &vm.classes.visible_list) => each(vm, items, cell),
+        Some(items) if vm.is_instance(cells, &vm.classes.list) => each(vm, items, cell),
         _ => Ok(vec![cell(vm, cells)?]),
     })?;
     let columns = cells.iter().map(Vec::len).max().unwrap_or(0);
@@ -71,6 +78,9 @@ fn net_list(vm: &mut Vm, options: Options, rows: List) -> Result<Net> {
     };
     if grid.base_row >= cells.len().max(1) {
         bail!("netList: base row out of bounds");
+    }
+    if columns == 0 && grid.column_rules == [0] {
+        return Ok(Net::from_text("++\n++"));
     }
     Ok(grid.lay_out(cells))
 }

@@ -47,12 +47,9 @@ fn register_padding(vm: &mut Vm) {
     vm.install("pad", "ZZ String", move |width: i64, text: Text| {
         Ok(Text::from([&filler(width, used(&text))?[..], &text].concat()))
     });
-    vm.install("pad", "Net ZZ", |mut net: Net, width: i64| {
-        net.width = net.width.max(checked_length(width.max(0))?);
-        if let Some(last) = net.rows.last_mut() {
-            last.extend(spaces(net.width - m2k_runtime::display_width(last)));
-        }
-        Ok(net)
+    vm.install("pad", "Net ZZ", |net: Net, width: i64| Ok(Alignment::Left.apply(net, checked_length(width.max(0))?)));
+    vm.install("^", "String Sequence", |text: Text, (height, depth): (i64, i64)| {
+        Ok(Net::from_rows(vec![text.to_vec(); checked_length(height.saturating_add(depth))?], height))
     });
     vm.install("pad", "ZZ Net", |width: i64, net: Net| Ok(Alignment::Right.apply(net, checked_length(width.max(0))?)));
     vm.function("centerString", |width: i64, net: Net| Ok(Alignment::Center.apply(net, checked_length(width.max(0))?)));

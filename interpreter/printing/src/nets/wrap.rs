@@ -44,8 +44,16 @@ impl<'a> Columns<'a> {
         }
     }
 
-    fn is_blank(&self, column: usize) -> bool {
-        self.text.get(self.offset(column)).is_none_or(|byte| *byte == b' ')
+    fn first_byte(&self, column: usize) -> u8 {
+        self.text.get(self.offset(column)).copied().unwrap_or(b' ')
+    }
+
+    /// Whether a break before `column` splits no word, number or run of signs.
+    fn starts_token(&self, column: usize) -> bool {
+        let pair = [self.first_byte(column - 1), self.first_byte(column)];
+        let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || !byte.is_ascii() || b"$'".contains(byte);
+        let in_number = |byte: &u8| byte.is_ascii_digit() || *byte == b'.';
+        pair.contains(&b' ') || in_word(&pair[0]) != in_word(&pair[1]) && !pair.iter().all(in_number)
     }
 
     fn slice(&self, columns: &Range<usize>) -> &'a [u8] {
@@ -53,20 +61,24 @@ impl<'a> Columns<'a> {
     }
 }
 
-/// Breaks at a column that is blank in every row, unless that leaves less than a third of the width filled.
+/// Breaks at a column that is blank in every row, or else between tokens, unless that fills less than a third
+/// of the width.
 fn wrap(width: usize, rule: Option<char>, net: Net) -> Net {
     if width == 0 || net.width <= width {
         return net;
     }
     let rows: Vec<Columns> = net.rows.iter().map(|row| Columns::new(row)).collect();
-    let blank = |column: usize| rows.iter().all(|row| row.is_blank(column));
+    let blank = |column: usize| rows.iter().all(|row| row.first_byte(column) == b' ');
     let (mut wrapped, mut start) = (Vec::new(), 0);
     while start < net.width {
         let limit = start + width;
         let mut end = if limit >= net.width {
             net.width
         } else {
-            (start + (width / 3).max(1)..=limit).rev().find(|end| blank(*end) || blank(end - 1)).unwrap_or(limit)
+            let mut ends = (start + (width / 3).max(1)..=limit).rev();
+            let between_tokens = |end: &usize| rows.iter().all(|row| row.starts_token(*end));
+            let at_blank = ends.clone().find(|end| blank(*end) || blank(end - 1));
+            at_blank.or_else(|| ends.find(between_tokens)).unwrap_or(limit)
         };
         let next = (end..net.width).find(|column| !blank(*column)).unwrap_or(net.width);
         while end > start && blank(end - 1) {

@@ -1,0 +1,118 @@
+-- Showing and searching documentation: that of packages, and the manual.
+
+export {"about", "apropos", "examples", "headlines", "help", "infoHelp", "viewHelp"}
+
+subjectOf := tag -> (
+    key := tag.Key;
+    if instance(key, String) and isGlobalSymbol key then key = getGlobalSymbol key;
+    if instance(key, Symbol) then value key else key)
+
+descriptionOf := tag -> if (node := nodeOf tag) =!= null then toList(node.Description ?? ()) else manualHypertext format tag ?? {}
+
+-- Line breaks in the source of a paragraph are only spaces.
+reflowed := x -> (
+    if instance(x, String) then replace("[ \t]*\n\\s*", " ", x)
+    else if instance(x, VisibleList) then SPAN apply(toList x, reflowed)
+    else if not instance(x, Hypertext) or any({PRE, CODE, ExampleItem, TO, TO2, TOH}, T -> instance(x, T)) then x
+    else apply(x, reflowed))
+
+exampleInputs := x -> (
+    if instance(x, ExampleItem) then {x#0}
+    else if instance(x, Hypertext) or instance(x, VisibleList) then flatten apply(toList x, exampleInputs)
+    else {})
+
+-- Puts each example's transcript in place of its input.
+withTranscripts := page -> (
+    inputs := exampleInputs page;
+    if #inputs == 0 then return page;
+    transcripts := iterator drop(separate("(^|\n)(?=i+[0-9]+ : )", last capture inputs), 1);
+    fill := x -> (
+        if instance(x, ExampleItem) then (if (text := next transcripts) === StopIteration then x else PRE replace("\\A\\s+|\\s+\\z", "", text))
+        else if instance(x, Hypertext) then apply(x, fill)
+        else x);
+    fill page)
+
+section := (title, parts) -> if parts =!= null and parts =!= {} then DIV {HEADER2 title, DIV reflowed \ flatten {parts}}
+linkList := subjects -> UL apply(flatten {subjects}, x -> if instance(x, Hypertext) then x else TO x)
+
+kindOf := (tag, x) -> if not instance(tag.Key, Sequence) and not instance(tag.Key, Array) and not instance(x, String) then PARA splice {
+    "The object ", TO tag, " is ", ofClass class x,
+    if instance(x, Type) and x =!= Thing
+    then (", with ancestor classes ", toSequence between(" < ", apply(drop(ancestors x, 1), T -> TO T))), "."}
+
+-- A page of the manual covers all of a function's methods, so they are listed under it.
+waysToUse := (tag, x) -> if nodeOf tag === null and instance(x, Function) and #(found := toList methods x) > 0
+    then UL apply(found, key -> TT formatKey key)
+
+page := tag -> (
+    if instance(tag.Key, Sequence) and nodeOf tag === null and manualHeadline toString tag.Key#0 =!= null
+    then tag = makeDocumentTag tag.Key#0;
+    (node, x) := (nodeOf tag ?? new HashTable, subjectOf tag);
+    field := name -> node#name ?? null;
+    defaults := try options x;
+    synopsis := synopsisOf(node, if instance(defaults, OptionTable) then defaults else new OptionTable);
+    description := section("Description", descriptionOf tag);
+    DIV nonnull {
+        HEADER1 {format tag, if (line := headlineOf tag) =!= null then " -- " | line},
+        if #synopsis > 0 then reflowed synopsis,
+        -- A package's examples may take minutes, so they are shown without being run.
+        if tag.Package == "Macaulay2Doc" or tag.Package == "User" then withTranscripts description else description,
+        section("Acknowledgement", field Acknowledgement),
+        section("Contributors", field Contributors),
+        section("References", field References),
+        section("Caveat", field Caveat),
+        section("See also", if field SeeAlso =!= null then linkList field SeeAlso),
+        if field Subnodes =!= null then MENU flatten {field Subnodes},
+        section("Ways to use " | format tag, waysToUse(tag, x)),
+        section("For the programmer", kindOf(tag, x)),
+        if node#?"filename" then DIV {HR {}, PARA {"The source of this document is in ", sourceOf node, "."}}})
+
+sourceOf = node -> node#"filename" | ":" | node#"linenum" | ":0"
+
+helpOn := method(Dispatch => Thing)
+helpOn Thing := key -> page makeDocumentTag key
+helpOn Sequence := key -> page makeDocumentTag if #key == 0 then "help" else key
+helpOn List := subjects -> DIV between(HR {}, apply(toList subjects, helpOn))
+helpOn ZZ := i -> helpOn listedMethod i
+help = Command helpOn
+viewHelp = Command(key -> helpOn key)
+infoHelp = Command(key -> info helpOn key)
+
+scan({Function, Type, Symbol, ScriptedFunctor, Package, Command}, T -> ? T := x -> (
+    tag := makeDocumentTag x;
+    DIV nonnull {PARA {format tag, if (line := headlineOf tag) =!= null then " -- " | line}, kindOf(tag, x)}))
+
+examples = method(Dispatch => Thing)
+examples Hypertext := x -> stack exampleInputs x
+examples ZZ := i -> examples listedMethod i
+examples Thing := key -> (
+    tag := makeDocumentTag key;
+    node := nodeOf tag;
+    stack join({"-- examples for tag: " | format tag, if node =!= null then "-- " | sourceOf node}, exampleInputs descriptionOf tag))
+
+apropos = method()
+apropos String := pattern -> (
+    names := unique select(flatten apply(dictionaryPath, keys), name -> match(pattern, name) and not match("\\$", name));
+    unique apply(sort names, getGlobalSymbol))
+
+knownTags := () -> join(
+    apply(manualTopics(), name -> makeDocumentTag(name, Package => "Macaulay2Doc")),
+    flatten for P in unique append(loadedPackages, currentPackage) list (
+        readDocumentation P;
+        apply(values P#"raw documentation", node -> node.DocumentTag)))
+
+about = method(Options => {Body => false})
+about String := o -> pattern -> listForReference sort select(knownTags(), tag -> (
+    match(pattern, format tag) or match(pattern, headlineOf tag ?? "") or o.Body and match(pattern, (
+        if nodeOf tag === null then manualText format tag else toString descriptionOf tag))))
+scan({Function, Type, Symbol, ScriptedFunctor}, T -> about T := o -> x -> (
+    name := regexQuote toString x;
+    about(if match("^\\w", name) then "\\b" | name | "\\b" else name, o)))
+
+headlines = method()
+headlines List := subjects -> (
+    tags := listForReference apply(toList subjects, makeDocumentTag);
+    digits := #toString(#tags - 1);
+    TABLE apply(#tags, i -> {
+        pad(digits, toString i) | ".", TO2 {tags#i, toString tags#i},
+        if (line := headlineOf tags#i) === null then "" else " -- " | line}))
