@@ -29,7 +29,6 @@ expression CC := z -> (
 
 net QQ := q -> net expression q
 texMath QQ := q -> texMath expression q
-precedence QQ := q -> precedence expression q
 precedence Constant := precedence InfiniteNumber := x -> precedence 0
 
 for show in {net, toString, toExternalString} do (
