@@ -22,7 +22,8 @@ pub fn register(vm: &mut Vm) {
 }
 
 fn parse(code: String) -> Result {
-    let (mut parser, writer) = (Parser::new(&code), Writer { lines: code.lines().collect() });
+    let (mut parser, writer) =
+        (Parser::new(&code), Writer { lines: code.lines().map(|line| line.chars().collect()).collect() });
     let statements = std::iter::from_fn(|| parser.next_statement(&mut || None).transpose());
     let trees = statements.map(|statement| statement.map(|statement| writer.tree(&statement.expr)));
     trees
@@ -31,8 +32,8 @@ fn parse(code: String) -> Result {
 }
 
 /// Writes each node as a list of its kind and its parts.
-struct Writer<'a> {
-    lines: Vec<&'a str>,
+struct Writer {
+    lines: Vec<Vec<char>>,
 }
 
 fn node(kind: &str, parts: impl IntoIterator<Item = Value>) -> Value {
@@ -43,10 +44,10 @@ fn token(text: &str) -> Value {
     node("Token", [text.into()])
 }
 
-impl Writer<'_> {
+impl Writer {
     fn text(&self, start: Position, end: Position) -> String {
         let part = |number: u32| {
-            let line = self.lines.get(number as usize - 1).copied().unwrap_or_default().chars();
+            let line = self.lines[number as usize - 1].iter();
             let line = line.take(if number == end.line { end.column as usize } else { usize::MAX });
             line.skip(if number == start.line { start.column as usize } else { 0 }).collect::<String>()
         };
