@@ -6,6 +6,7 @@ protect RawDocumentation
 DocumentTag = new Type of HashTable
 format DocumentTag := tag -> tag.Format
 net DocumentTag := toString DocumentTag := tag -> tag.Package | " :: " | tag.Format
+toExternalString DocumentTag := tag -> "makeDocumentTag " | format toString tag
 DocumentTag ? DocumentTag := (x, y) -> x.Format ? y.Format
 
 formatCall := key -> toString key#0 | "(" | demark(",", apply(drop(key, 1), toString)) | ")"
@@ -47,6 +48,7 @@ makeDocumentTag DocumentTag := o -> identity
 makeDocumentTag Thing := o -> key -> (
     if instance(key, String) and #(parts := separate(" *:: *", key)) == 2
     then return makeDocumentTag(parts#1, Package => parts#0);
+    if instance(key, String) and isGlobalSymbol key and not match("\\$", key) then key = toString getGlobalSymbol key;
     if not instance(key, Package) then key = variableNaming key ?? key;
     home := if o#Package === null then homeOf key else toString o#Package;
     new DocumentTag from {Key => key, Format => formatKey key, symbol Package => home, RawDocumentation => null})

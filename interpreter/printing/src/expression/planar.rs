@@ -124,10 +124,12 @@ fn power(vm: &mut Vm, base: &Value, exponent: &Value) -> Result<Net> {
 }
 
 fn application(vm: &mut Vm, function: &Value, argument: &Value) -> Result<Net> {
-    let closed = function_needs_parentheses(vm, function, argument)?;
+    let strength = precedence(vm, function)?;
     let opened = precedence(vm, argument)? <= APPLICATION;
-    let subscripted = view_of(vm, function).0 == Some(Kind::Subscript);
-    let space = if closed || opened || subscripted || is_array(vm, argument) { "" } else { " " };
+    let kind = view_of(vm, function).0;
+    let closed = strength < APPLICATION && kind != Some(Kind::Divide);
+    let touching = strength < APPLICATION || matches!(kind, Some(Kind::Subscript | Kind::Superscript));
+    let space = if touching || opened || is_array(vm, argument) { "" } else { " " };
     Ok(Net::join(&[guarded(vm, function, closed)?, row(space), guarded(vm, argument, opened)?]))
 }
 

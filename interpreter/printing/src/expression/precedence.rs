@@ -8,7 +8,6 @@ pub const EQUATION: i64 = 36;
 const REPETITION: i64 = 40;
 pub const SUM: i64 = 50;
 pub const TENSOR: i64 = 54;
-const BRACKET: i64 = 56;
 pub const PRODUCT: i64 = 58;
 pub const APPLICATION: i64 = 62;
 pub const SCRIPT: i64 = 70;
@@ -91,11 +90,6 @@ pub fn factor_needs_parentheses(vm: &mut Vm, factor: &Value) -> Result<bool> {
     Ok(view_of(vm, factor).0 != Some(Kind::Divide) && precedence(vm, factor)? <= PRODUCT)
 }
 
-/// Whether a function needs parentheses in two dimensions. Brackets bind more loosely than other arguments.
-pub fn function_needs_parentheses(vm: &mut Vm, function: &Value, argument: &Value) -> Result<bool> {
-    Ok(precedence(vm, function)? < if is_array(vm, argument) { BRACKET } else { APPLICATION })
-}
-
 pub fn is_array(vm: &Vm, value: &Value) -> bool {
     matches!(view_of(vm, value), (None, [inner]) if vm.is_instance(inner, &vm.classes.array))
 }
@@ -116,15 +110,16 @@ pub fn is_number(vm: &Vm, value: &Value) -> bool {
     }
 }
 
-/// What is written first in a product or under a script.
-pub fn leading<'a>(vm: &Vm, value: &'a Value) -> &'a Value {
+pub fn starts_with_symbol(vm: &Vm, value: &Value) -> bool {
     match view_of(vm, value) {
-        (Some(Kind::Product | Kind::Power | Kind::Subscript), [first, ..]) => leading(vm, first),
-        (None, [inner]) => inner,
-        _ => value,
+        (Some(Kind::Product | Kind::Power | Kind::Subscript), [first, ..]) => starts_with_symbol(vm, first),
+        (kind, parts) => kind.is_none() && matches!(parts, [Value::Symbol(_)]),
     }
 }
 
-pub fn starts_with_symbol(vm: &Vm, value: &Value) -> bool {
-    matches!(leading(vm, value), Value::Symbol(_))
+pub fn starts_with_number(vm: &Vm, value: &Value) -> bool {
+    match view_of(vm, value) {
+        (Some(Kind::Power), [base, _]) => starts_with_number(vm, base),
+        _ => is_number(vm, value),
+    }
 }

@@ -64,9 +64,9 @@ fn product(vm: &mut Vm, factors: &[Value]) -> Result<Vec<u8>> {
         let delimited = parentheses || view_of(vm, factor).0 == Some(Kind::Divide);
         let sign = match factors[..index].last() {
             None => "",
-            Some(_) if is_number(vm, leading(vm, factor)) => r"\times ",
+            Some(_) if starts_with_number(vm, factor) => r"\times ",
             Some(_) if closed || delimited => "",
-            Some(previous) if is_simple(vm, previous) && starts_with_symbol(vm, factor) => r"\,",
+            Some(previous) if starts_with_number(vm, previous) || starts_with_symbol(vm, previous) => r"\,",
             Some(_) => r"\ ",
         };
         product.extend(text!(sign, TEX.guarded(vm, factor, parentheses)?));
@@ -75,16 +75,13 @@ fn product(vm: &mut Vm, factors: &[Value]) -> Result<Vec<u8>> {
     Ok(product)
 }
 
-fn is_simple(vm: &Vm, factor: &Value) -> bool {
-    is_number(vm, leading(vm, factor)) || starts_with_symbol(vm, factor)
-}
-
 fn application(vm: &mut Vm, function: &Value, argument: &Value) -> Result<Vec<u8>> {
-    let closed = function_needs_parentheses(vm, function, argument)?;
+    let strength = precedence(vm, function)?;
+    let closed = strength < APPLICATION && view_of(vm, function).0 != Some(Kind::Divide);
     let opened = precedence(vm, argument)? <= APPLICATION;
     let space = match view_of(vm, argument) {
         _ if closed || opened => "",
-        _ if is_array(vm, argument) => r"\mathopen{}",
+        _ if strength < APPLICATION || is_array(vm, argument) => r"\mathopen{}",
         (None, [list]) if vm.is_instance(list, &vm.classes.visible_list) => "{}",
         _ => r"\ ",
     };
