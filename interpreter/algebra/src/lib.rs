@@ -16,6 +16,7 @@ mod module;
 mod monomial_ideal;
 mod mutable_matrix;
 mod registry;
+mod resolution;
 mod ring;
 mod ring_construction;
 mod ring_map;
@@ -36,6 +37,7 @@ pub fn register(vm: &mut Vm) {
     mutable_matrix::register(vm);
     ring_map::register(vm);
     groebner::register(vm);
+    resolution::register(vm);
     monomial_ideal::register(vm);
     factoring::register(vm);
     linear_algebra::register(vm);

@@ -6,6 +6,7 @@ export {
 
 -- F^i(x, y) runs the method installed as F(ZZ, X, Y).
 dispatch := (name, functor, args) -> (
+    args = select(args, x -> not (instance(x, Option) and x#0 === MinimalGenerators));
     found := lookup prepend(functor, apply(args, class));
     if found === null then error("no method found for applying ", name, " to ", toString apply(args, class));
     found args)

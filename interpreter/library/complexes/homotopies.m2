@@ -34,7 +34,7 @@ nullHomotopy ComplexMap := ComplexMap => {FreeToExact => false} >> o -> f -> (
         if o.FreeToExact or isNullHomotopyOf(h, f) then return h);
     -- A choice in one degree can block the next, so all are solved together.
     element := homomorphism' f;
-    homomorphism(d + 1, element_0 // (target element).dd_(d + 1), target element))
+    homomorphism(d + 1, signed(d, element_0 // (target element).dd_(d + 1)), target element))
 nullhomotopy = method()
 nullhomotopy ComplexMap := f -> nullHomotopy f
 

@@ -32,8 +32,8 @@ Hom(Complex, Complex) := Complex => o -> (C, D) -> (
     E := complexWith(ring C, min D - max C, max D - min C, n -> termOf(C, D, i -> n + i, (M, N) -> Hom(M, N, o)),
         (n, M, N) -> blockMap(M, N, (row, column) -> (
             (i, j) := toSequence column;
-            if row === {i, j - 1} then Hom(C_i, D.dd_j, o)
-            else if row === {i + 1, j} then signed(n + 1, Hom(C.dd_(i + 1), D_j, o)))));
+            if row === {i, j - 1} then signed(n + 1, Hom(C_i, D.dd_j, o))
+            else if row === {i + 1, j} then Hom(C.dd_(i + 1), D_j, o))));
     E.cache.homomorphism = (C, D);
     E.cache.formation = FunctionApplication{Hom, (C, D)};
     E)
@@ -53,7 +53,7 @@ scan({(ComplexMap, Complex), (ComplexMap, Module), (ComplexMap, Matrix), (Comple
 
 dual Complex := Complex => {} >> o -> C -> complexOfMaps(-max C, -min C, () -> dual C_(min C), i -> dual C.dd_(1 - i))
 dual ComplexMap := ComplexMap => {} >> o -> f ->
-    mapWith(dual source f, dual target f, degree f, i -> dual f_(-i - degree f))
+    mapWith(dual source f, dual target f, degree f, i -> signed(i * degree f, dual f_(-i - degree f)))
 transpose ComplexMap := ComplexMap => f -> dual f
 
 homomorphism(ZZ, Matrix, Complex) := ComplexMap => (n, element, E) -> (
