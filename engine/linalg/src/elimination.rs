@@ -131,14 +131,14 @@ pub fn echelon_form(matrix: &Matrix) -> Result<Matrix> {
     Ok(build(matrix, matrix.row_count(), matrix.column_count(), entry))
 }
 
-/// A basis of the null space: a column for each free variable, with 1 in its place.
+/// A basis of the null space: a column for each free variable, with -1 in its place.
 pub fn kernel(matrix: &Matrix) -> Result<Matrix> {
     require_field(matrix)?;
     let (rows, pivots) = reduced_rows(matrix)?;
     let free: Vec<usize> = (0..matrix.column_count()).filter(|column| pivots.binary_search(column).is_err()).collect();
     let entry = |i: usize, j: usize| match pivots.binary_search(&i) {
-        Ok(row) => field_of(matrix).neg(&rows[row][free[j]]),
-        Err(_) => i64::from(i == free[j]).into(),
+        Ok(row) => rows[row][free[j]].clone(),
+        Err(_) => field_of(matrix).integer(-i64::from(i == free[j])),
     };
     Ok(build(matrix, matrix.column_count(), free.len(), entry))
 }

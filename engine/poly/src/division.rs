@@ -21,61 +21,41 @@ impl Ring {
     }
 
     /// `(q, r)` with `f = q * g + r` in the ambient ring, and no term of `r` reducible by `g`.
+    ///
+    /// Where the order would not let the division end, it is done on polynomials in GRevLex, after the variables
+    /// that have inverses are factored out. Either way `r` is zero exactly if `g` divides `f`.
     pub fn div_rem(&self, f: &Poly, g: &Poly) -> Result<(Poly, Poly)> {
-        let mut quotient = self.terms(0);
-        let remainder = self.divide_terms(f, std::slice::from_ref(g), |c, monomial| quotient.push(c, monomial))?;
-        Ok((self.collect(quotient), remainder))
-    }
-
-    /// Division with remainder where some variables are less than 1 or have inverses. Unless it is exact, lead terms
-    /// are cancelled while the quotient's terms stay within the range of total degrees that an exact one would have.
-    pub fn bounded_div_rem(&self, f: &Poly, g: &Poly) -> Result<(Poly, Poly)> {
-        if let Some(quotient) = self.exact_quotient(f, g)? {
-            return Ok((quotient, Poly::ZERO));
+        let monoid = self.monoid();
+        if monoid.is_global() && !monoid.has_inverses() {
+            let mut quotient = self.terms(0);
+            let remainder = self.divide_terms(f, std::slice::from_ref(g), |c, monomial| quotient.push(c, monomial))?;
+            return Ok((self.collect(quotient), remainder));
         }
-        let (monoid, ones) = (self.monoid(), vec![1; self.variables()]);
-        let (Some((lead_coefficient, lead)), Some(above), Some(below)) =
-            (g.lead(), self.weight_range(f, &ones), self.weight_range(g, &ones))
-        else {
-            return Err(Error::DivisionByZero);
+        let global = Monoid::new(MonomialOrder::grevlex(self.variables()));
+        let global = Self::new(self.domain().clone(), global, self.interrupt().clone());
+        let global = global.with_commutation(self.commutation().clone());
+        let unit_and_rest = |f: &Poly| {
+            let content = monoid.exponents(&self.monomial_content(f)?.0);
+            let exponents = content.iter().enumerate().map(|(v, &e)| if monoid.is_invertible(v) { e } else { 0 });
+            let unit = monoid.encode(&exponents.collect::<Vec<_>>())?;
+            let rest = self.mul_term(&Scalar::ONE, &monoid.power(&unit, -1)?, f)?;
+            Ok((unit, global.rename(self, &rest, Some)?.unwrap_or_default()))
         };
-        let spread = (above.1 - above.0) + (below.1 - below.0);
-        let (mut quotient, mut remainder, inverse) = (self.terms(0), f.clone(), monoid.power(lead, -1)?);
-        let start = monoid.exponents(f.monomial(0));
-        while let Some((c, monomial)) = remainder.lead() {
-            self.interrupt().check()?;
-            let shift = monoid.multiply(monomial, &inverse)?;
-            let is_near = monoid.decode(monomial).zip(&start).all(|(a, b)| i64::from(a.abs_diff(*b)) <= spread);
-            let is_within = (above.0 - below.0..=above.1 - below.1).contains(&monoid.weight(&shift, &ones));
-            let exists = monoid.encode(&monoid.exponents(&shift)).is_ok();
-            let Some(factor) = self.domain().divide(c, lead_coefficient)?.filter(|_| exists && is_within && is_near)
-            else {
-                break;
-            };
-            remainder = self.sub(&remainder, &self.mul_term(&factor, &shift, g)?);
-            quotient.push(factor, &shift);
-        }
-        Ok((self.collect(quotient), remainder))
+        let ((a, f), (b, g)) = (unit_and_rest(f)?, unit_and_rest(g)?);
+        let (quotient, remainder) = global.div_rem(&f, &g)?;
+        let ambient = self.ambient();
+        let back =
+            |f, unit: &[i32]| self.mul_term(&Scalar::ONE, unit, &ambient.rename(&global, f, Some)?.unwrap_or_default());
+        Ok((back(&quotient, &monoid.multiply(&a, &monoid.power(&b, -1)?)?)?, back(&remainder, &a)?))
     }
 
-    /// `f / g` in the ambient ring, if `g` divides `f`. It works in any order, and with negative exponents.
+    /// `f / g` in the ambient ring, if `g` divides `f`.
     pub fn exact_quotient(&self, f: &Poly, g: &Poly) -> Result<Option<Poly>> {
         if let Some(constant) = g.as_constant().filter(|c| c.is_zero() || self.domain().is_unit(c)) {
             return self.divide_by_constant(f, &constant).map(Some);
         }
-        if self.monoid().is_global() && !self.monoid().has_inverses() {
-            let (quotient, remainder) = self.div_rem(f, g)?;
-            return Ok(remainder.is_zero().then_some(quotient));
-        }
-        let ((a, f), (b, g)) = (self.monomial_content(f)?, self.monomial_content(g)?);
-        let monoid = Monoid::new(MonomialOrder::grevlex(self.variables()));
-        let global = Self::new(self.domain().clone(), monoid, self.interrupt().clone());
-        let [f, g] = [f, g].map(|f| global.rename(self, &f, Some).map(Option::unwrap_or_default));
-        let Some(quotient) = global.exact_quotient(&f?, &g?)? else { return Ok(None) };
-        let quotient = self.ambient().rename(&global, &quotient, Some)?.unwrap_or_default();
-        let shift = self.monoid().multiply(&a, &self.monoid().power(&b, -1)?)?;
-        let exists = quotient.is_zero() || self.monoid().encode(&self.monoid().exponents(&shift)).is_ok();
-        exists.then(|| self.mul_term(&Scalar::ONE, &shift, &quotient)).transpose()
+        let (quotient, remainder) = self.div_rem(f, g)?;
+        Ok(remainder.is_zero().then_some(quotient))
     }
 
     /// `f / g` in the ambient ring, where `g` is known to divide `f`.

@@ -74,18 +74,13 @@ impl Ring {
     }
 
     fn div_rem(&self, f: &Poly, g: &Poly) -> Result<(Poly, Poly)> {
-        let engine = &self.engine;
         if g.is_zero() {
             bail!("cannot use division algorithm dividing by zero");
         }
         if !self.divides_directly() {
             return self.div_rem_by_basis(f, g);
         }
-        Ok(if engine.monoid().is_global() && !engine.monoid().has_inverses() {
-            engine.div_rem(f, g)?
-        } else {
-            engine.bounded_div_rem(f, g)?
-        })
+        Ok(self.engine.div_rem(f, g)?)
     }
 
     fn div_rem_by_basis(&self, f: &Poly, g: &Poly) -> Result<(Poly, Poly)> {

@@ -14,7 +14,7 @@ pub fn register(vm: &mut Vm) {
     vm.primitive("engineExtendedGcd", |vm: &mut Vm, f: Value, g: Value| {
         let (ring, f, g) = common(vm, "gcdCoefficients", &f, &g)?;
         let parts: [Poly; 3] = m2k_factor::extended_gcd(&ring.engine, &f, &g)?.into();
-        Result::Ok(parts.into_iter().map(|part| ring.value(part)).collect::<Value>())
+        Result::Ok(Value::sequence(parts.map(|part| ring.value(part))))
     });
     vm.primitive("enginePseudoRemainder", |vm: &mut Vm, f: Value, g: Value, variable: usize| {
         let (ring, f, g) = common(vm, "pseudoRemainder", &f, &g)?;

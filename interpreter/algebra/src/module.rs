@@ -20,7 +20,7 @@ impl Native for Cover {
     }
 
     fn equals(&self, other: &dyn Native) -> bool {
-        other.downcast::<Self>().is_some_and(|other| self.0.degrees() == other.0.degrees())
+        other.downcast::<Self>().is_some_and(|other| self.0 == other.0)
     }
 }
 

@@ -1,8 +1,8 @@
 -- Minimal primes, radicals and primary decomposition.
 --
--- An ideal is split along the factors of its Gröbner basis. What does not split is made zero-dimensional over the
--- rational functions in a maximal independent set of variables (Gianni, Trager and Zacharias), and split along the
--- factors of minimal polynomials. Random choices affect only the time that this takes.
+-- An ideal is made zero-dimensional over the rational functions in a maximal independent set of variables (Gianni,
+-- Trager and Zacharias), and split along the factors of minimal polynomials. The choices of elements and of points
+-- affect only the time that this takes.
 
 export {
     "associatedPrimes", "decompose", "isPrimary", "localize", "minimalPrimes", "primaryComponent",
@@ -13,7 +13,7 @@ saturateByAll := (I, divisors) -> fold(saturateByElement, I, divisors)
 
 -- With the variables at `bound` as the only ones: the factors of the lead coefficients of a Gröbner basis, and the
 -- dimension of the quotient ring as a vector space over the rational functions in the others.
-overFunctionField := (I, bound) -> (
+overFunctionField := (I, bound) -> I.cache#(symbol localize, bound) ??= (
     (S, there, back) := reordered(ring I, bound, {#bound, numgens ring I - #bound});
     variables := take(generators S, #bound);
     leads := apply(basisOf there I, f -> (
@@ -48,12 +48,22 @@ trialElement := (R, bound, attempt) -> (
     coefficient := () -> (next(2 * attempt + 3) - attempt - 1) * pick scalars;
     sum(bound, i -> coefficient() * R_i) + sum(max(0, attempt - #bound - 3), k -> coefficient() * product(1 + next 3, j -> pick generators R)))
 
--- Ideals whose zero sets cover that of I, each bigger than I, from a product that lies in I.
-branches := (I, factors) -> apply(#factors, i -> saturateByAll(I + factors#i, select(take(factors, i), f -> size f == 1)))
+-- Whether setting the independent variables to some numbers leaves a field of the full degree, which proves that
+-- there is one before.
+hasPrimeFiber := (I, bound, length) -> (
+    R := ring I;
+    if #bound == numgens R then return false;
+    S := workingRing(coefficientRing R, #bound, {});
+    everything := toList(0 ..< #bound);
+    any(2, attempt -> (
+        fiber := map(S, R, apply(numgens R, i -> if isMember(i, bound) then S_(position(bound, j -> j == i)) else (i + 2)^(attempt + 2) % 101 + 1));
+        all(first overFunctionField(I, bound), h -> fiber h != 0) and (
+            factors := minimalPolynomialFactors(fiber I, everything, trialElement(S, everything, #bound + attempt + 1));
+            #factors == 1 and factors#0#1 == length))))
 
 -- The primes of an ideal that is contracted from a zero-dimensional one, of the given length, over the function field.
 contractedPrimes = (I, bound, length) -> (
-    if length == 1 then return {I};
+    if length == 1 or hasPrimeFiber(I, bound, length) then return {I};
     for attempt to #bound + 200 do (
         factors := minimalPolynomialFactors(I, bound, trialElement(ring I, bound, attempt));
         if #factors == 1 and factors#0#1 == length then return {I};
@@ -62,23 +72,41 @@ contractedPrimes = (I, bound, length) -> (
             contractedPrimes(saturateByAll(I + entry#0, divisors), bound, smaller)));
     error "found no generator of a residue field: inseparable extensions are not implemented")
 
--- Adds to `found` primes that contain I, among them every minimal prime of I that contains none found so far.
-collectPrimes = (I, found, limit) -> (
-    if I == 1 or codim I > limit or any(found, P -> isSubset(P, I)) then return;
+-- Some of the minimal primes of a proper ideal: those for which one largest set of variables is independent.
+somePrimes := I -> (
     polynomials := basisOf I;
-    for f in sort(polynomials, size) do (
-        factors := irreducibleFactors f;
-        if #factors > 1 or factors#0 % I != 0 then
-            return scan(branches(ideal polynomials, factors), J -> collectPrimes(J, found, limit)));
-    if #polynomials <= 1 or all(polynomials, f -> sum first exponents leadMonomial f == 1) then return found#(#found) = I;
+    if all(polynomials, f -> sum first exponents leadMonomial f == 1) then return {I};
     bound := dependentVariables I;
     (divisors, length) := overFunctionField(I, bound);
-    top := saturateByAll(I, divisors);
-    for P in contractedPrimes(top, bound, length) do if not any(found, Q -> isSubset(Q, P)) then found#(#found) = P;
-    -- What is left lies off the top-dimensional part, and within the zeros of the divisors.
-    if not isSubset(top, I) then collectPrimes(if #divisors == 0 then I else (
-        rest := quotient(I, top);
-        if isSubset(rest, I) then I + product divisors else rest), found, limit))
+    contractedPrimes(saturateByAll(I, divisors), bound, length))
+
+-- The part of I that lies off the zeros of some generator of `known`; null if there is none.
+partOutside := (I, known) -> for f in sort(known_*, f -> (degree f, size f)) do (
+    power := f % I;
+    for round to 2 when power != 0 and size power < 200 do power = power^2 % I;
+    if power != 0 and (rest := saturateByElement(I, f)) != 1 then return rest)
+
+-- An ideal with the same zeros, whose Gröbner basis has no repeated factors.
+withoutRepeatedFactors := I -> (
+    while true do (
+        polynomials := basisOf I;
+        reduced := apply(polynomials, f -> product irreducibleFactors f * 1_(ring I));
+        if I == 1 or isSubset(ideal matrix(ring I, {reduced}), I) then return I;
+        I = ideal reduced))
+
+-- Saturating by what vanishes on the primes found so far leaves only new ones (Kawazoe and Noro).
+primesOverField := given -> (
+    I := withoutRepeatedFactors given;
+    if I == 1 then return {};
+    if I == 0 then return {I};
+    if #basisOf I == 1 then return apply(irreducibleFactors first basisOf I, ideal);
+    (known, rest) := (null, I);
+    flatten while rest =!= null list (
+        primes := somePrimes withoutRepeatedFactors rest;
+        known = intersect if known === null then primes else prepend(known, primes);
+        rest = partOutside(I, known);
+        if rest === null then given.cache.radical = known;
+        primes))
 
 minimalAmong := ideals -> (
     kept := {};
@@ -102,9 +130,7 @@ flatPrimes = (I, limit) -> I.cache#(symbol minimalPrimes, limit) ??= (
     if coefficientRing R === ZZ then return select(apply(primesOverIntegers I, trim), P -> codim P <= limit);
     if hasMonomialGenerators I then
         return select(apply(irreducibleDecomposition monomialRadical I, ideal), P -> codim P <= limit);
-    found := new MutableList;
-    collectPrimes(I, found, limit);
-    apply(select(minimalAmong toList found, P -> codim P <= limit), P -> trim ideal generators gb P))
+    sort(apply(select(primesOverField I, P -> codim P <= limit), P -> trim ideal generators gb P), codim))
 
 -- For an ideal of ZZ or of a field: the prime powers whose intersection it is.
 primePowers := I -> (
@@ -126,7 +152,7 @@ radical = method(Options => {CompleteIntersection => null, Strategy => null, Unm
 radical Ideal := o -> I -> I.cache.radical ??= (
     if instance(I, MonomialIdeal) then monomialRadical I
     else if hasMonomialGenerators I then ideal monomialRadical I
-    else intersectAll(ring I, minimalPrimes I))
+    else (primes := minimalPrimes I; I.cache.radical ?? intersectAll(ring I, primes)))
 
 -- The P-primary component of an ideal of which P is the only minimal prime.
 hull := (I, P) -> (
@@ -138,9 +164,16 @@ separators := (P, primes) -> unique for Q in primes list (
     outside := select(Q_*, f -> f % P != 0);
     if #outside == 0 then continue else first sort(outside, size))
 
+-- The irreducible components, with those of one radical joined.
+monomialDecomposition := I -> (
+    components := irreducibleDecomposition monomialIdeal generators I;
+    primes := unique apply(components, radical);
+    apply(primes, P -> (ideal P, ideal intersect select(components, Q -> radical Q === P))))
+
 -- The part of the decomposition still missing shows in the colon ideal by the part that is known: the minimal primes
 -- of that are associated, and the component at each is the hull of I plus high enough powers of its generators.
 flatDecomposition := I -> I.cache.primaryDecomposition ??= (
+    if hasMonomialGenerators I and I != 0 then return monomialDecomposition I;
     primes := flatPrimes(I, infinity);
     found := apply(primes, P -> (P, if isSubset(P, I) then P else hull(saturateByAll(I, separators(P, primes)), P)));
     known := intersectAll(ring I, apply(found, last));

@@ -61,7 +61,7 @@ minimalPresentation Ideal := prune Ideal := o -> I -> (
     toSmaller := map(S, P);
     I.cache.minimalPresentationMap = map(S, R, toSmaller images);
     I.cache.minimalPresentationMapInv = down * inclusion;
-    trim ideal toSmaller remaining)
+    ideal compress toSmaller remaining)
 
 minimalPresentation Ring := prune Ring := o -> R -> (
     if not R.?FlatMonoid then return R;

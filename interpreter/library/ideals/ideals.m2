@@ -68,7 +68,11 @@ requireSameRing = (x, y) -> if ring x =!= ring y then error "expected ideals, mo
 Ideal + Ideal := (I, J) -> ideal(I.generators | J.generators)
 Ideal * Ideal := (I, J) -> (requireSameRing(I, J); ideal(I.generators ** J.generators))
 Ideal ^ ZZ := (I, n) -> if n < 0 then error "expected a non-negative exponent" else ideal symmetricPower(n, I.generators)
-Ideal ^ Array := (I, n) -> if #n == 1 then ideal matrix(ring I, {apply(I_*, f -> f^(n#0))}) else error "expected one exponent"
+Ideal ^ Array := (I, n) -> (
+    R := ring I;
+    if #n == 1 then ideal matrix(R, {apply(I_*, f -> f^(n#0))})
+    else if #n == numgens R then (map(R, R, apply(generators R, toList n, power))) I
+    else error "expected one exponent, or one for each variable")
 Ideal * Module := (I, M) -> (requireSameRing(I, M); subquotient(ambient M, I.generators ** generators M, relations M))
 Ideal * Vector := (I, v) -> image(I.generators ** matrix v)
 Ideal * Ring := (I, R) -> promote(I, R)

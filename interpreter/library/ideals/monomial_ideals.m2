@@ -56,7 +56,7 @@ independentSets Ideal := o -> I -> (
     R := ring I;
     covers := exponentsOf dual monomialRadical monomialIdeal I;
     smallest := if #covers > 0 then min apply(covers, sum);
-    found := for e in covers list if sum e == smallest then R_(apply(e, i -> 1 - i)) else continue;
+    found := for e in reverse covers list if sum e == smallest then R_(apply(e, i -> 1 - i)) else continue;
     if o.Limit < #found then take(found, o.Limit) else found)
 
 -- The results of moving one factor of a monomial to the variable before it.
@@ -73,7 +73,7 @@ polarize = method(Options => {VariableBaseName => "z"})
 polarize MonomialIdeal := o -> I -> (
     places := flatten apply(pairs cornerOf I, (i, n) -> apply(n, j -> {i, j}));
     name := variableName o.VariableBaseName;
-    S := (coefficientRing ring I) monoid[apply(places, place -> new IndexedVariable from {name, place})];
+    S := (coefficientRing ring I) (monoid[apply(places, place -> new IndexedVariable from {name, place})]);
     monomialIdeal matrix(S, {apply(exponentsOf I, e -> S_(apply(places, place -> if place#1 < e#(place#0) then 1 else 0)))}))
 
 -- For each associated set of free variables, the monomials that the other variables kill once those are inverted.

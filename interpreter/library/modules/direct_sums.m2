@@ -9,8 +9,9 @@ directSum Sequence := items -> (
     if #(items = splice items) == 0 then error "expected more than 0 arguments";
     if all(items, x -> instance(x, Option)) then (
         whole := directSum apply(items, last);
-        whole.cache.indices = toList apply(items, first);
-        whole.cache.indexComponents = hashTable apply(#items, i -> (items#i#0, i));
+        for x in if instance(whole, Matrix) then {whole, target whole, source whole} else {whole} do (
+            x.cache.indices = toList apply(items, first);
+            x.cache.indexComponents = hashTable apply(#items, i -> (items#i#0, i)));
         return whole);
     if any(items, x -> instance(x, Matrix)) then items = apply(items, x -> if instance(x, Matrix) then x else matrix x);
     T := class items#0;

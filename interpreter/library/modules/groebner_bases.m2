@@ -64,12 +64,13 @@ GroebnerBasis == GroebnerBasis := (G, H) -> generators G == generators H
 getChangeMatrix = method()
 getChangeMatrix GroebnerBasis := G -> freeMap engineChangeMatrix G.RawComputation
 
-toString GroebnerBasis := net GroebnerBasis := G -> (
+toString GroebnerBasis := net GroebnerBasis := G -> "GroebnerBasis[" | status G | "]"
+status GroebnerBasis := o -> G -> (
     reached := if G.status === "not started" then -1 else G.DegreeLimit ?? (
         columnDegrees := degrees source leadMonomials G;
         if degreeLength ring G == 0 then 0 else max prepend(0, apply(columnDegrees, d -> heftOfDegree(ring G, d))));
-    concatenate("GroebnerBasis[status: ", G.status, "; ",
-        if G.status === "done" then "S-pairs encountered" else "all S-pairs handled", " up to degree ", toString reached, "]"))
+    concatenate("status: ", G.status, "; ",
+        if G.status === "done" then "S-pairs encountered" else "all S-pairs handled", " up to degree ", toString reached))
 texMath GroebnerBasis := G -> texMath toString G
 
 forceGB = method(Options => {ChangeMatrix => null, MinimalMatrix => null, SyzygyMatrix => null})
@@ -77,7 +78,8 @@ forceGB Matrix := o -> f -> (
     if not isBetweenFreeModules f then error "expected a map between free modules";
     computation := engineForceBasis(f, o.MinimalMatrix, o.ChangeMatrix, o.SyzygyMatrix);
     G := register(f, computation, if o.ChangeMatrix === null then numColumns f else 0, o.SyzygyMatrix =!= null);
-    G.status = "done";
+    (G.status, G.DegreeLimit) = ("done", 0);
+    if o.SyzygyMatrix =!= null then f.cache#(syz, numColumns f) = o.SyzygyMatrix;
     G)
 
 markedGB = method(Options => options forceGB)
@@ -118,6 +120,8 @@ modulo(Matrix, Matrix) := o -> (f, g) -> (
 kernel Matrix := Module => o -> f -> (
     compute := () -> (
         (M, N) := (target f, source f);
+        if f.?RingMap then return subquotient(N, relationsOverSource(f.RingMap, f, N), null);
+        if f == 0 then return N;
         found := modulo(inAmbient(M, f), M.relations ?? null, DegreeLimit => o.DegreeLimit);
         subquotient(N, map(N, source found, found), null));
     if o.DegreeLimit === {} then f.cache.kernel ??= compute() else compute())
@@ -202,7 +206,7 @@ direction := x -> (
 sortColumns = method(Options => {DegreeOrder => null, MonomialOrder => Ascending})
 sortColumns Matrix := o -> f -> engineColumnOrder(f, direction o.DegreeOrder, direction o.MonomialOrder)
 sort Matrix := o -> f -> f_(sortColumns(f, o))
-rsort Matrix := o -> f -> f_(reverse sortColumns(f, o))
+rsort Matrix := o -> f -> f_(engineColumnOrder(f, -direction o.DegreeOrder, direction o.MonomialOrder))
 
 divideByVariable = method()
 divideByVariable(Matrix, RingElement, ZZ) := (f, x, limit) -> (

@@ -1,15 +1,20 @@
 -- Dimension, degree, and Hilbert series, functions and polynomials.
 
 export {
-    "ProjectiveHilbertPolynomial", "codim", "euler", "eulers", "genera", "genus", "hilbertFunction",
+    "ProjectiveHilbertPolynomial", "canUseHilbertHint", "codim", "installHilbertFunction", "euler", "eulers", "genera", "genus", "hilbertFunction",
     "hilbertPolynomial", "hilbertSeries", "multidegree", "poincare", "projectiveHilbertPolynomial", "reduceHilbert"}
 
+-- A matrix over a flat polynomial ring whose cokernel is M.
+flatMatrixOf := M -> (
+    f := presentation M;
+    (J, up, down) := flatPresentation ring M;
+    up f | id_(target up f) ** generators J)
+overRationals := M -> (f := flatMatrixOf M; S := QQ monoid ring f; cokernel (map(S, ring f, generators S)) f)
+
 -- Over ZZ, the lead terms are looked at over QQ and modulo each prime that divides one of their coefficients.
-dimensionOverIntegers := f -> (
+dimensionOverIntegers := M -> (
+    f := if ring M === ZZ then presentation M else flatMatrixOf M;
     R := ring f;
-    if R =!= ZZ and not isFlatPolynomialRing R then (
-        (J, up, down) := flatPresentation R;
-        return dim cokernel(up f | id_(target up f) ** generators J));
     leads := leadTerm gb f;
     scalars := apply(entries transpose leads, column -> leadScalar sum column);
     fiber := p -> (
@@ -19,7 +24,7 @@ dimensionOverIntegers := f -> (
 
 dim Module := M -> M.cache.dim ??= (
     R := ring M;
-    if scalarRing R === ZZ then dimensionOverIntegers presentation M
+    if scalarRing R === ZZ then dimensionOverIntegers M
     else if (c := engineCodimension leadMonomials gb presentation M) === null then -1
     else #flatVariables R - c)
 dim Ring := R -> dim module R
@@ -39,16 +44,26 @@ poincare Module := M -> M.cache.poincare ??= (
     R := ring M;
     seriesNumerator(M, if R.?FlatMonoid then degreesRing R else degreesRing degreeLength R, identity))
 
+canUseHilbertHint = method(TypicalValue => Boolean)
+canUseHilbertHint Ring := R -> R.?FlatMonoid and isField coefficientRing R and degreeLength R == 1 and
+    all(flatDegrees R, d -> d#0 > 0) and isHomogeneous R
+scan({Ideal, Module, Matrix}, T -> canUseHilbertHint T := x -> canUseHilbertHint ring x and isHomogeneous x)
+
+installHilbertFunction = method()
+installHilbertFunction(Module, RingElement) := (M, f) -> (M.cache.poincare = f;)
+installHilbertFunction(Matrix, RingElement) := (m, f) -> installHilbertFunction(cokernel m, f)
+installHilbertFunction(Ideal, RingElement) := (I, f) -> installHilbertFunction(comodule I, f)
+
 -- The coefficient of (1 - T)^k in a Laurent polynomial in one variable.
 taylorCoefficient := (f, k) -> (-1)^k * sum(listForm f, (powers, c) -> c * binomial(powers#0, k))
 
 degree Module := M -> M.cache.degree ??= (
     R := ring M;
     if dim M < 0 then return 0;
-    if scalarRing R === ZZ then return if R === ZZ then rank M else degree(M ** (QQ monoid ring first flatPresentation R) / ideal());
+    if scalarRing R === ZZ then return if R === ZZ then rank M else degree overRationals M;
     if #flatVariables R == 0 then return rank M;
     hefts := heft R ?? error "degree: ring has no heft vector";
-    numerator := seriesNumerator(M, degreesRing 1, d -> {dotProduct(d, hefts)});
+    numerator := seriesNumerator(M, degreesRing {1}, d -> {dotProduct(d, hefts)});
     taylorCoefficient(numerator, #flatVariables R - dim M))
 
 length Module := M -> (
@@ -65,7 +80,7 @@ multidegree Module := M -> (
     c := #flatVariables ring M - dim M;
     part(c, toList(numgens T : 1), substitute(f * shift, matrix {apply(generators T, t -> 1 - t)})))
 
-seriesDenominator := (T, degs) -> new Product from apply(sort pairs tally degs, (d, n) -> Power{1 - T_d, n})
+seriesDenominator := (T, degs) -> new Product from apply(rsort pairs tally degs, (d, n) -> Power{1 - T_d, n})
 
 numerator Divide := first
 denominator Divide := last
@@ -138,10 +153,10 @@ expression ProjectiveHilbertPolynomial := P -> fold(plus, expression 0,
     apply(sort pairs P, (n, c) -> expression c * Subscript{"P", n}))
 printsAsExpression ProjectiveHilbertPolynomial
 hilbertSeries ProjectiveHilbertPolynomial := o -> P -> (
-    t := (degreesRing 1)_0;
+    t := (degreesRing {1})_0;
     Divide{sum(pairs P, (n, c) -> c * (1 - t)^(dim P - n)) + 0 * t, new Product from {Power{1 - t, dim P + 1}}})
 
-indexRing := memoize(() -> QQ monoid[getSymbol "i"])
+indexRing := memoize(() -> QQ (monoid[getSymbol "i"]))
 
 hilbertPolynomial = method(Options => {Projective => true})
 hilbertPolynomial Module := o -> M -> (

@@ -51,7 +51,7 @@ Hom(Module, Module) := Module => o -> (M, N) -> (
     -- A module of its own, since it records what it is made of.
     H := engineSubquotient(ambient found, found.generators ?? null, found.relations ?? null);
     H.cache.homomorphism = (M, N);
-    H.cache.formation = FunctionApplication{Hom, (M, N)};
+    H.cache.formation = FunctionApplication{Hom, (M, N, DegreeLimit => o.DegreeLimit)};
     H)
 scan({Ring, Ideal, Module}, X -> scan({Ring, Ideal, Module}, Y ->
     if X =!= Module or Y =!= Module then Hom(X, Y) := Module => o -> (M, N) -> Hom(module M, module N, o)))

@@ -133,3 +133,12 @@ LLL = method(Options => {ChangeMatrix => false, Strategy => null, Threshold => n
 LLL Matrix := o -> f -> (
     reduced := engineLLL(f, lift(o.Threshold ?? 3/4, QQ));
     if o.ChangeMatrix then reduced else first reduced)
+
+-- A module over a principal ideal domain, as a sum of cyclic ones.
+factor Module := o -> M -> (
+    R := ring M;
+    D := smithNormalForm(presentation M, ChangeMatrix => {false, false}, KeepZeroes => false);
+    orders := select(apply(numRows D, i -> D_(i, i)), n -> not isUnit n);
+    power := (summand, n) -> if n == 1 then summand else Power{summand, n};
+    free := if numgens M > numRows D then {power(expression R, numgens M - numRows D)} else {};
+    new Sum from free | apply(unique orders, n -> power(Divide{expression R, factor n}, number(orders, m -> m == n))))

@@ -10,7 +10,7 @@ map(Module, Module, RingMap, Matrix) := Matrix => o -> (M, N, phi, f) -> (
 map(Module, Module, RingMap, List) := Matrix => o -> (M, N, phi, rows) -> map(M, N, phi, matrix(ring M, rows), o)
 map(Module, Nothing, RingMap, Matrix) := Matrix => o -> (M, nothing, phi, f) -> (
     lower := phi.cache.DegreeLift ?? (d -> zeroDegree source phi);
-    map(M, (source phi)^(-apply(degrees source map(M, , f), lower)), phi, f, o))
+    map(M, (source phi)^(-apply(degrees source map(M, , f, Degree => o.Degree), lower)), phi, f, o))
 map(Module, Nothing, RingMap, List) := Matrix => o -> (M, nothing, phi, rows) -> map(M, , phi, matrix(ring M, rows), o)
 map(Module, RingMap) := Matrix => o -> (M, phi) -> map(M, , phi, id_(cover M), o)
 
@@ -19,7 +19,7 @@ relationsOverSource = (phi, f, N) -> (
     (graph, into, back) := eliminationGraph phi;
     T := ring graph;
     ungraded := g -> map(T^(numRows g), , into g);
-    found := modulo(ungraded cover f, ungraded presentation target f | id_(T^(numRows f)) ** generators graph);
+    found := modulo(ungraded freeMap f, ungraded presentation target f | id_(T^(numRows f)) ** generators graph);
     map(N, , compress back selectInSubring(1, generators gb map(T^(numRows found), , found))))
 
 pushForward = method(Options => {

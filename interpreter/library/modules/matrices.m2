@@ -23,7 +23,8 @@ ambient Matrix := f -> (
     if isBetweenFreeModules f then f
     else if not (source f).?generators then map(ambient target f, ambient source f, inAmbient(target f, f), Degree => degree f)
     else error "expected a map whose source is a quotient of a free module")
-isHomogeneous Matrix := f -> isHomogeneous target f and isHomogeneous source f and engineIsHomogeneous f
+isHomogeneous Matrix := f -> isHomogeneous target f and isHomogeneous source f and
+    (not f.?RingMap or isHomogeneous f.RingMap) and engineIsHomogeneous f
 
 withDegree := (R, entries, d) -> engineWithDegree(entries, if d === null then zeroDegree R else asDegree(R, d))
 over = (R, f) -> if ring f === R then f else promote(f, R)
@@ -101,9 +102,7 @@ scan({Ring, RingFamily}, T -> (
     diagonalMatrix(T, List) := (R, items) -> (items = splice items; diagonalMatrix(R, #items, #items, items))))
 diagonalMatrix(ZZ, ZZ, List) := (m, n, items) -> diagonalMatrix(commonRing items, m, n, items)
 diagonalMatrix List := items -> diagonalMatrix(commonRing splice items, items)
-diagonalMatrix Matrix := f -> (
-    if numRows f == 1 or numColumns f == 1 then diagonalMatrix(ring f, flatten entries f)
-    else error "expected a matrix with one row or one column")
+diagonalMatrix Matrix := f -> diagonalMatrix(ring f, first entries flatten f)
 
 -- The variable that comes k places after x.
 variableAfter := (R, x, k) -> (
@@ -168,6 +167,5 @@ printsAsExpression Matrix
 
 Matrix.Wrap = wrapWithRule
 Matrix.AfterPrint = Matrix.AfterNoPrint = f -> (
-    shown := M -> if isFreeModule M then expression M else nameOr(M, M -> null);
-    ends := {shown target f, shown source f};
+    ends := {shortForm target f, shortForm source f};
     if isMember(null, ends) then class f else (class f, " ", ends#0, " <-- ", ends#1))

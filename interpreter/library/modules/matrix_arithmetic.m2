@@ -15,14 +15,13 @@ Matrix - Matrix := (f, g) -> f + -g
 
 Matrix * Matrix := (f, g) -> (
     (f, g) = overOneRing(f, g);
-    product := engineProduct(f, g);
-    (M, N) := (f.source, g.target);
+    (M, N, P, composite) := (f.source, g.target, g.source, engineProduct(f, g));
     if M =!= N then (
         if not (isFreeModule M and isFreeModule N) and M != N then error "maps not composable";
-        -- If the two middle modules differ by one twist, the degree makes up for it.
+        -- If the two middle modules differ by one twist, the source makes up for it.
         shifts := unique(degrees N - degrees M);
-        if #shifts == 1 then product = engineWithDegree(product, degree f + degree g - shifts#0));
-    mapBetween(f.target, g.source, product))
+        if #shifts == 1 then P = P ** f.ring^shifts);
+    mapBetween(f.target, P, composite))
 
 Matrix == Matrix := (f, g) -> (
     if numRows f != numRows g or numColumns f != numColumns g then return false;

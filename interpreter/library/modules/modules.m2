@@ -5,6 +5,15 @@ export {
     "relations", "schreyerOrder", "subquotient"}
 
 Module.synonym = "module"
+
+-- Equal modules are often made anew, so a module's name goes with its value.
+moduleNames := new MutableHashTable
+Module.GlobalAssignHook = (name, M) -> (globalAssignFunction(name, M); moduleNames#M ??= name)
+Module.GlobalReleaseHook = (name, M) -> (
+    globalReleaseFunction(name, M);
+    if moduleNames#?M and moduleNames#M === name then remove(moduleNames, M))
+shortForm = M -> if isFreeModule M then expression M else moduleNames#M ?? null
+
 ring Module := M -> M.ring
 numgens Module := M -> M.numgens
 degrees Module := engineDegrees
@@ -53,7 +62,6 @@ scan({Matrix, Nothing}, G -> scan({Matrix, Nothing}, R ->
         vanishing = if vanishing =!= null then inside vanishing;
         if M.?relations then vanishing = if vanishing === null then M.relations else vanishing | M.relations;
         if vanishing =!= null and vanishing == 0 then vanishing = null;
-        if spanning =!= null and source spanning === F and spanning == 1 then spanning = null;
         if spanning === null and vanishing === null then F else engineSubquotient(F, spanning, vanishing))))
 subquotient(Matrix, Matrix) := subquotient(Matrix, Nothing) := (f, g) -> subquotient(target f, f, g)
 subquotient(Nothing, Matrix) := (f, g) -> subquotient(target g, f, g)
@@ -124,7 +132,7 @@ moduleExpression := (M, shown, free) -> (
     else Superscript{unhold expression ring M, free})
 hasDegreeZero = M -> all(degrees M, d -> all(d, zero))
 
-expression Module := M -> moduleExpression(M, expression, if numgens M == 0 then ZeroExpression{0, Module} else expression numgens M)
+expression Module := M -> moduleExpression(M, expression, expression numgens M)
 describe Module := M -> Describe moduleExpression(M, f -> (describe f)#0,
     if hasDegreeZero M then hold numgens M else expression runLengthEncode(-degrees M))
 toExternalString Module := M -> toString describe M

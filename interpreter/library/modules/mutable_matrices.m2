@@ -22,7 +22,8 @@ numColumns MutableMatrix := A -> last engineShape A
 target MutableMatrix := A -> (ring A)^(numRows A)
 source MutableMatrix := A -> (ring A)^(numColumns A)
 precision MutableMatrix := A -> precision ring A
-expression MutableMatrix := A -> MatrixExpression append(rowExpressions A, MutableMatrix => true)
+expression MutableMatrix := A -> MatrixExpression append(
+    if A == 0 then {symbol zero => (target A, source A)} else rowExpressions A, MutableMatrix => true)
 printsAsExpression MutableMatrix
 toExternalString MutableMatrix := A -> "mutableMatrix " | toExternalString matrix A
 

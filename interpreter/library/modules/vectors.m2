@@ -58,7 +58,8 @@ scan({Number, RingElement}, Scalar -> (
 numeric Vector := v -> vector numeric v#0
 numeric(ZZ, Vector) := (bits, v) -> vector numeric(bits, v#0)
 
-expression Vector := v -> VectorExpression apply(entries super v, expression)
+expression Vector := v -> if v == 0 then expression 0 else VectorExpression apply(entries v, expression)
+Vector.AfterPrint = Vector.AfterNoPrint = v -> shortForm module v ?? Vector
 describe Vector := v -> Describe Adjacent{hold vector, (describe v#0)#0}
 toExternalString Vector := v -> toString describe v
 printsAsExpression Vector

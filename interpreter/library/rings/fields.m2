@@ -45,7 +45,7 @@ withDigits := (x, n) -> (p := char ring x; sum for i from 0 when n > 0 list (n %
 
 conwayPolynomial = method(Options => {Variable => "a"})
 conwayPolynomial(ZZ, ZZ) := o -> (p, n) -> if p < 2^32 and (digits := engineConwayPolynomial(p, n)) =!= null then (
-    x := ((ZZ/p) monoid[o.Variable])_0;
+    x := ((ZZ/p) (monoid[o.Variable]))_0;
     sum(#digits, i -> digits#i * x^i))
 primePower := q -> (
     powers := if q > 1 then toList factor q else {};
@@ -57,10 +57,9 @@ GF ZZ := o -> q -> GF(primePower q, o)
 GF(ZZ, ZZ) := o -> (p, n) -> (
     if not isPrime p then error "expected a prime number as base";
     if n <= 0 then error "expected positive exponent";
-    if n == 1 and o.Variable === null then return ZZ/p;
     name := o.Variable ?? "a";
     f := conwayPolynomial(p, n, Variable => name) ?? (
-        x := ((ZZ/p) monoid[name])_0;
+        x := ((ZZ/p) (monoid[name]))_0;
         for k from 1 do if isPrime(candidate := x^n + withDigits(x, k)) then break candidate);
     GF(ring f / f, o))
 GF Ring := o -> A -> (
@@ -81,3 +80,11 @@ GF Ring := o -> A -> (
 
 expression GaloisField := F -> nameOr(F, F -> (describe F)#0)
 describe GaloisField := F -> Describe Adjacent{hold GF, F.order}
+
+sqrt RingElement := x -> (
+    F := ring x;
+    if not F.?order then error "expected an element of a finite field";
+    if F.order == char F then return promote(sqrt(lift(x, ZZ) % char F, char F), F);
+    P := workingRing(F, 1, {});
+    linear := first irreducibleFactors(P_0^2 - x);
+    if degree(P_0, linear) == 1 then -coefficient(1_P, linear) else error "expected a square")

@@ -62,7 +62,7 @@ seriesMonoid := memoize((n, hefts) -> (
         if hefts === null then DegreeRank => 0 else Degrees => hefts,
         MonomialOrder => if n == 0 then {} else {Weights => -(hefts ?? toList(n : 1)), GroupLex => n},
         Inverses => true, Global => false]))
-degreesMonoid ZZ := n -> seriesMonoid(n, if n == 1 then {1})
+degreesMonoid ZZ := n -> seriesMonoid(n, null)
 degreesMonoid List := hefts -> seriesMonoid(#hefts, if #hefts > 0 then hefts)
 
 seriesRing := memoize(M -> ZZ M)

@@ -30,7 +30,7 @@ Symbol _ Monoid := IndexedVariable _ Monoid := String _ Monoid := MonoidElement 
 exponents MonoidElement := listForm MonoidElement := m -> m.exponents
 sparseExponents = powers -> hashTable select(pairs powers, (i, e) -> e != 0)
 standardForm MonoidElement := m -> sparseExponents m.exponents
-degree MonoidElement := m -> fold(apply(m.exponents, degrees class m, times), zeroDegree class m, plus)
+degree MonoidElement := m -> fold(plus, zeroDegree class m, apply(m.exponents, degrees class m, times))
 baseName MonoidElement := m -> (class m).generatorSymbols#(
     position(generators class m, x -> x === m) ?? error "expected a generator")
 

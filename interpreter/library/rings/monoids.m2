@@ -189,14 +189,14 @@ followsInName := (x, y) -> (
     if instance(x, Symbol) and instance(y, Symbol) then (
         (s, t) := (toString x, toString y);
         #s == 1 and #t == 1 and first ascii t == first ascii s + 1)
-    else if instance(x, Symbol) or instance(y, Symbol) or x#0 =!= y#0 then false
+    else if instance(x, Symbol) or instance(y, Symbol) or x#0 =!= y#0 or instance(x#1, List) then false
     else (
         (i, j) := (flatList x#1, flatList y#1);
         #i == #j and #i > 0 and instance(last i, ZZ) and drop(i, -1) === drop(j, -1) and last j === last i + 1))
 
 -- Whether the variables are all those of a box of subscripts, in order.
 fillsBox := names -> all(names, x -> instance(x, IndexedVariable) and x#0 === names#0#0) and
-    all(flatList {names#0#1, names#-1#1}, i -> instance(i, ZZ)) and
+    not instance(names#0#1, List) and all(flatList {names#0#1, names#-1#1}, i -> instance(i, ZZ)) and
     (try toList(names#0#1 .. names#-1#1) === apply(names, last) else false)
 
 variableRanges = M -> (

@@ -57,7 +57,7 @@ newRing PolynomialRing := o -> R -> (
         at := x -> placeAmong(inherited.Variables, x);
         if instance(item, List) then apply(item, at) else at item));
     (coefficientRing R) makeMonoid changedOptions(
-        overlay(inherited, {WeylAlgebra => places}), select(o, x -> x =!= symbol nothing)))
+        overlay(inherited, {WeylAlgebra => places}), selectValues(o, x -> x =!= symbol nothing)))
 newRing QuotientRing := o -> R -> (
     relations := presentation R;
     S := newRing(ring relations, o);

@@ -50,7 +50,7 @@ someTerms = method()
 someTerms(RingElement, ZZ, ZZ) := (f, start, count) -> (
     summands := terms f;
     if start < 0 then start += #summands;
-    sum(take(summands, {start, start + count - 1})) + 0_(ring f))
+    sum(take(summands, {start, if count < 0 then #summands - 1 else start + count - 1})) + 0_(ring f))
 
 support = method()
 support RingElement := f -> (allGenerators ring f)_(indices f)
@@ -72,7 +72,7 @@ topCoefficients RingElement := f -> apply(topCoefficients matrix f, m -> m_(0, 0
 
 content = method()
 content RingElement := f -> ideal apply(listForm f, last)
-content(RingElement, RingElement) := (f, x) -> gcd flatten entries last coefficients(f, Variables => {x})
+content(RingElement, RingElement) := (f, x) -> ideal transpose last coefficients(f, Variables => {x})
 
 -- The first entries of the degrees of the variables.
 defaultWeights = R -> (

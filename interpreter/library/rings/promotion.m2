@@ -29,7 +29,9 @@ promotedDegree = (A, R) -> (
 liftedDegree = (R, A) -> (
     steps := stepsBetween(A, R);
     if steps === null or degreeLength A == 0 then (d -> zeroDegree A)
-    else d -> fold((B, d) -> if B.?liftDegree then B.liftDegree d else take(d | zeroDegree baseRing B, degreeLength baseRing B), steps, d))
+    else d -> fold(
+        (d, B) -> if B.?liftDegree then B.liftDegree d else take(d | zeroDegree baseRing B, degreeLength baseRing B),
+        d, reverse steps))
 
 setupPromote = method()
 setupPromote(Function, Ring, Ring, Function) := setupPromote(RingMap, Ring, Ring, Function) := (f, A, R, degreeMap) -> (
@@ -41,6 +43,6 @@ setupPromote RingMap := f -> setupPromote(f, source f, target f)
 setupPromote(Ring, Ring) := (A, R) -> setupPromote map(R, A)
 
 setupLift = method()
-setupLift(Function, Ring, Ring) := setupLift(RingMap, Ring, Ring) := (f, R, A) -> (
-    lift(R, A) := o -> (x, A) -> if o.Verify then f x else try f x;)
+setupLift(Function, Ring, Ring) := (f, R, A) -> (lift(R, A) := o -> (x, A) -> liftOrFail(o, try f x);)
+setupLift(RingMap, Ring, Ring) := (f, R, A) -> setupLift(x -> if promote(y := f x, R) == x then y, R, A)
 setupLift RingMap := f -> setupLift(f, source f, target f)

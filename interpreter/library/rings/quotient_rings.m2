@@ -16,12 +16,13 @@ Ring / Ideal := QuotientRing => (R, I) -> (
     if ring I =!= R then error "expected ideal of the same ring";
     if I == 0 then return R;
     if R === ZZ and isPrime(p := gcd I_*) then return primeField abs p;
-    if not R.?FlatMonoid then (S := R monoid[DegreeRank => 0]; return S / promote(I, S));
+    if I.cache.?QuotientRing then return I.cache.QuotientRing;
+    if not R.?FlatMonoid then (S := R (monoid[DegreeRank => 0]); return S / promote(I, S));
     Q := ringOver(QuotientRing, R);
     attachQuotientRing(Q, generators gb I);
     (Q.ideal, Q.relations) = (I, generators I);
     (Q.FlatMonoid, Q.BaseRing, Q.numallvars, Q.index) = (R.FlatMonoid, R.BaseRing, R.numallvars, R.index);
-    adoptVariables(Q, {}))
+    I.cache.QuotientRing = adoptVariables(Q, {}))
 Ring / ZZ := Ring / RingElement := (R, f) -> if R === ZZ and isPrime abs f then primeField abs f else R / ideal promote(f, R)
 Ring / List := Ring / Sequence := (R, items) -> R / promote(ideal items, R)
 Ring / Module := (R, M) -> R / ideal M
@@ -55,7 +56,7 @@ flatRelations = (R, k) -> (
     P := ring below;
     if isQuotientRing R then (
         added := (map(P, baseRing R, generators(P, CoefficientRing => k))) R.relations;
-        ideal(generators below | added))
+        if isQuotientRing ambient R then ideal(added | generators below) else ideal(generators below | added))
     else if isPolynomialRing R and (numgens R > 0 or not isField R) then (
         S := k if scalarRing R === k then R.FlatMonoid else makeMonoid joinedOptions(monoid R, monoid P);
         ideal (map(S, P, drop(generators S, numgens R))) generators below)
@@ -80,7 +81,7 @@ flattened := (R, I, o, Default) -> (
         else P / J);
     results := {
         () -> if template#0 === Ring then S else J,
-        () -> map(S, R, generators(S, CoefficientRing => k)),
+        () -> map(S, R, if isQuotientOf(S, R) then apply(generators R, x -> lift(x, S)) else generators(S, CoefficientRing => k)),
         () -> map(R, S, generators(R, CoefficientRing => k))};
     unsequence toSequence apply(#template, i -> if template#i =!= Nothing then results#i()))
 

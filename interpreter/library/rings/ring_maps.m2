@@ -1,6 +1,6 @@
 -- Ring maps and substitution.
 
-export {"graphIdeal", "graphRing", "preimage", "substitute"}
+export {"graphIdeal", "graphRing", "newCoordinateSystem", "preimage", "substitute"}
 
 RingMap.synonym = "ring map"
 source RingMap := f -> f.source
@@ -175,7 +175,7 @@ kernelIntoFractions := f -> (
     A := baseRing target f;
     images := take(imagesOf f, #flatVariables source f);
     common := product(images, denominator) * 1_A;
-    B := A monoid[Variables => 1];
+    B := workingRing(A, 1, {});
     B = B / (B_0 * common - 1);
     kernel map(B, source f, apply(images, y -> B_0 * numerator y * (common // denominator y))))
 
@@ -202,3 +202,13 @@ inverse RingMap := f -> f.cache.inverse ??= (
     reduced := into matrix(target f, {flatVariables target f}) % graph;
     if numColumns selectInSubring(1, reduced) < numColumns reduced or not isInjective f then error "ring map not invertible";
     map(source f, target f, back reduced))
+RingMap.InverseMethod = Matrix.InverseMethod = f -> inverse f
+
+-- Maps both ways between the ring of some linear forms and S, under which the forms are the last variables of S.
+newCoordinateSystem = method()
+newCoordinateSystem(PolynomialRing, Matrix) := (S, forms) -> (
+    R := ring forms;
+    if numgens S != numgens R then error "expected rings with the same number of variables";
+    linear := lift(last coefficients(forms, Monomials => vars R), coefficientRing R);
+    change := map((ring linear)^(numgens R), , complement linear | linear);
+    (map(S, R, vars S * promote(inverse change, S)), map(R, S, vars R * promote(change, R))))

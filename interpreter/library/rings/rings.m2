@@ -76,6 +76,9 @@ use Ring := R -> (
     if R.?use then R.use R;
     R)
 
+-- A ring or a monoid comes into use when it is assigned to a global variable.
+Ring.GlobalAssignHook = Monoid.GlobalAssignHook = (name, R) -> (globalAssignFunction(name, R); use R)
+
 Ring _ ZZ := (R, i) -> (
     variables := allGenerators R;
     if i < -#variables or i >= #variables then error("index ", toString i, " out of bounds 0 .. ", toString(#variables - 1));
