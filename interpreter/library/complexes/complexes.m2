@@ -2,6 +2,8 @@
 
 export {"Complex", "ComplexMap", "Concentration", "complete", "complex", "concentration", "dd", "gradedModule", "isFree"}
 
+partsOfCore#"Complexes" = true
+
 Complex = new Type of MutableHashTable
 Complex.synonym = "complex"
 ComplexMap = new Type of HashTable

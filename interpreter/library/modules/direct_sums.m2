@@ -56,7 +56,7 @@ indices HashTable := x -> x.cache.indices ?? toList(0 ..< #components x)
 summandsAt := (M, names) -> (
     if not isDirectSum M then error "expected a direct sum module";
     summands := components M;
-    places := apply(flatList names, name -> (
+    places := apply(if M.cache.?indexComponents then toList names else flatList names, name -> (
         place := if M.cache.?indexComponents then M.cache.indexComponents#name ?? null else name;
         if instance(place, ZZ) and summands#?place then place else error(toString name, " is not the index of a summand")));
     start := i -> sum(take(summands, i), numgens);
