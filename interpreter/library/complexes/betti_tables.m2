@@ -61,6 +61,7 @@ pdim BettiTally := B -> max apply(nonzeroKeys B, first)
 poincare BettiTally := B -> if #B == 0 then 0 else (
     T := degreesRing(#(first keys B)#1);
     sum(pairs B, (key, count) -> signed(key#0, count * T_(key#1))))
+poincare Complex := C -> poincare betti C + 0_(degreesRing ring C)
 hilbertSeries(ZZ, BettiTally) := o -> (n, B) -> (
     top := poincare B;
     series := Divide{top, new Product from {Power{1 - (ring top)_0, n}}};

@@ -22,7 +22,7 @@ ComplexMap ^ ZZ := ComplexMap => (f, n) -> (
     if n == 0 then id_(source f) else if n < 0 then (f^-1)^-n else fold(times, toList(n : f)))
 inverse ComplexMap := f -> f^-1
 
-between := (M, N, g) -> if target g === M and source g === N then g else map(M, N, g, Degree => degree g)
+retargeted := (M, N, g) -> if target g === M and source g === N then g else map(M, N, g, Degree => degree g)
 
 -- The map whose matrices are those that matrixAt gives; null stands for zero.
 mapWith = (D, C, d, matrixAt) -> (
@@ -30,7 +30,7 @@ mapWith = (D, C, d, matrixAt) -> (
     if not instance(d, ZZ) then error "expected an integer degree";
     makeComplexMap(D, C, d, hashTable for i in mapSpots(D, C, d) list (
         g := if numgens C_i > 0 and numgens D_(i + d) > 0 then matrixAt i;
-        if g === null then continue else (i, between(D_(i + d), C_i, g)))))
+        if g === null or g == 0 then continue else (i, retargeted(D_(i + d), C_i, g)))))
 
 map(Complex, Complex, Function) := ComplexMap => o -> (D, C, matrixAt) -> mapWith(D, C, o.Degree ?? 0, matrixAt)
 map(Complex, Complex, HashTable) := ComplexMap => o -> (D, C, maps) -> (

@@ -95,7 +95,7 @@ gradedModule Complex := C -> complex(apply(spots C, i -> C_i), Base => min C)
 sum Complex := Module => C -> directSum apply(spots C, i -> i => C_i)
 
 alternatingSum := (C, measure) -> sum(spots C, i -> signed(i, measure C_i))
-scan({rank, poincare, euler}, measure -> measure Complex := C -> alternatingSum(C, measure))
+scan({rank, euler}, measure -> measure Complex := C -> alternatingSum(C, measure))
 hilbertPolynomial Complex := o -> C -> alternatingSum(C, M -> hilbertPolynomial(M, o))
 
 -- The map between direct sums with these blocks, where null stands for zero. Blocks are named by the summands' indices.

@@ -89,11 +89,11 @@ classOf := (i, M, cocycle) -> (
 yonedaMap = method(Options => {LengthLimit => infinity})
 yonedaMap Matrix := ComplexMap => o -> element -> (
     (i, M, cocycle) := cocycleOf element;
-    extend(freeResolution(target cocycle, o), freeResolution(M, o), cover cocycle, (0, i)))
+    extend(freeResolution(target cocycle, o), freeResolution(M, o), liftedToResolution cocycle, (0, i)))
 yonedaMap' = method(Options => {MinimalGenerators => true})
 yonedaMap' ComplexMap := Matrix => o -> g -> (
     (M, N) := apply((source g, target g), C -> C.cache.Module ?? error "expected a map between free resolutions");
-    classOf(-degree g, M, coverMap N * g_(-degree g)))
+    classOf(-degree g, M, augmentation N * g_(-degree g)))
 
 yonedaExtension = method()
 yonedaExtension Matrix := Complex => element -> (
@@ -104,14 +104,14 @@ yonedaExtension Matrix := Complex => element -> (
     both := F_(i - 1) ++ N;
     inclusion := both_[0] * F.dd_i - both_[1] * map(N, F_i, cocycle);
     P := cokernel inclusion;
-    down := if i == 1 then coverMap M else F.dd_(i - 1);
-    complex join(if i > 1 then {coverMap M} else {}, apply(toList(1 .. i - 2), j -> F.dd_j),
+    down := if i == 1 then augmentation M else F.dd_(i - 1);
+    complex join(if i > 1 then {augmentation M} else {}, apply(toList(1 .. i - 2), j -> F.dd_j),
         {map(target down, P, down * both^[0]), map(P, N, both_[1])}))
 yonedaExtension' = method(Options => {MinimalGenerators => true})
 yonedaExtension' Complex := Matrix => o -> C -> (
     (M, i) := (C_(min C), max C - min C - 1);
     F := resolvedTo(i, M);
-    lifted := coverMap M // C.dd_(min C + 1);
+    lifted := augmentation M // C.dd_(min C + 1);
     for j from 1 to i do lifted = (lifted * F.dd_j) // C.dd_(min C + j + 1);
     classOf(i, M, lifted))
 
@@ -120,7 +120,7 @@ yonedaProduct(Matrix, Matrix) := Matrix => (f, g) -> (
     (i, L, inner) := cocycleOf f;
     (j, M, outer) := cocycleOf g;
     if target inner =!= M then error "expected elements of Ext(L, M) and Ext(M, N)";
-    classOf(i + j, L, outer * (extend(resolvedTo(j, M), resolvedTo(i + j, L), cover inner, (0, i)))_(i + j)))
+    classOf(i + j, L, outer * (extend(resolvedTo(j, M), resolvedTo(i + j, L), liftedToResolution inner, (0, i)))_(i + j)))
 yonedaProduct(Module, Module) := Matrix => (D, E) -> (
     if not D.cache.?Ext or not E.cache.?Ext then error "expected modules made by Ext";
     whole := Ext^(D.cache.Ext#0 + E.cache.Ext#0)(D.cache.Ext#1, E.cache.Ext#2);

@@ -1,6 +1,6 @@
 -- How complexes and their maps are shown.
 
-net Complex := C -> horizontalJoin between(" <-- ", apply(spots C, i -> stack(net C_i, " ", net i)))
+net Complex := C -> horizontalJoin between(" <-- ", apply(spots C, i -> stack(net nameOr(C_i, identity), " ", net i)))
 
 -- Matrices with more entries than this are left off the arrows.
 largestOnArrow := 400

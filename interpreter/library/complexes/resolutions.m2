@@ -17,6 +17,12 @@ finiteLimit = limit -> (
     if limit === infinity or limit === null then null
     else if instance(limit, ZZ) then limit else error "expected a limit that is an integer or infinity")
 
+-- Over a ring without variables, the resolution starts from as few generators as possible.
+isPrunedFirst := M -> not isFreeModule M and (ring M === ZZ or isField ring M)
+augmentation = M -> if isPrunedFirst M then map(M, cover prune M, (prune M).cache.pruningMap) else coverMap M
+-- The map from a free module to the first term of the resolution of the target that lifts f.
+liftedToResolution = f -> if isPrunedFirst target f then f // augmentation target f else cover f
+
 freeResolution Module := o -> M -> (
     if not isMember(o.Strategy, strategies) then error "unknown strategy for free resolutions";
     scan({PairLimit, SyzygyLimit}, key -> if o#key =!= infinity then error("the option ", toString key, " is not implemented"));
@@ -29,8 +35,9 @@ freeResolution Module := o -> M -> (
     if lastIndex === null and not isFreeModule M and not engineHasFiniteResolutions R then
         error "need to provide LengthLimit for free resolutions over quotients of polynomial rings";
     M.cache.freeResolution = resolving(M, if isFreeModule M then complex M else (
-        (computation, modules) := engineResolution(presentation M, lastIndex, top);
-        modules = replace(0, cover M, modules);
+        N := if isPrunedFirst M then prune M else M;
+        (computation, modules) := engineResolution(presentation N, lastIndex, top);
+        modules = replace(0, cover N, modules);
         makeComplex(R, 0, #modules - 1, i -> modules#i,
             i -> mapBetween(modules#(i - 1), modules#i, engineDifferential(computation, i)))), o.LengthLimit, top))
 
@@ -39,12 +46,13 @@ resolving = (M, C, lengthLimit, top) -> (
     C)
 
 freeResolution Ideal := o -> I -> freeResolution(comodule I, o)
-freeResolution Matrix := ComplexMap => o -> f -> extend(freeResolution(target f, o), freeResolution(source f, o), cover f)
+freeResolution Matrix := ComplexMap => o -> f -> extend(freeResolution(target f, o), freeResolution(source f, o),
+    liftedToResolution(f * augmentation source f))
 
 augmentationMap = method()
 augmentationMap Complex := ComplexMap => C -> (
     M := C.cache.Module ?? error "expected a complex made by freeResolution";
-    mapWith(complex M, C, 0, i -> coverMap M))
+    mapWith(complex M, C, 0, i -> augmentation M))
 
 pdim = method()
 pdim Module := M -> (
@@ -72,7 +80,7 @@ resolutionMap Complex := ComplexMap => o -> C -> C.cache#(resolutionMap, o.Lengt
     if lastIndex > max C + 1 then (
         K := trim kernel d#(max C + 1);
         tail := freeResolution(K, LengthLimit => lastIndex - max C - 2);
-        d#(max C + 2) = generators K;
+        d#(max C + 2) = generators K * cover augmentation K;
         for i from 1 to max tail do d#(max C + 2 + i) = tail.dd_i);
     used := select(keys d, i -> numColumns d#i > 0);
     F := if #used == 0 then complex R^0 else complexWith(R, min used, max used, i -> source d#i, (i, M, N) -> map(M, N, d#i));
@@ -93,7 +101,7 @@ horseshoeResolution Complex := o -> C -> horseshoeResolution(C.dd_(min C + 1), C
 horseshoeResolution(Matrix, Matrix) := o -> (g, f) -> (
     (F, G) := (freeResolution(source f, LengthLimit => o.LengthLimit), freeResolution(target g, LengthLimit => o.LengthLimit));
     -- The class of the extension, as a map between the resolutions.
-    cocycle := cover(((coverMap target g // g) * G.dd_1) // f);
+    cocycle := liftedToResolution(((augmentation target g // g) * G.dd_1) // f);
     twist := extend(F, G, -cocycle, (0, 1));
     E := complexWith(ring f, 0, max(max F, max G), i -> F_i ++ G_i,
         (i, M, N) -> blockMap(M, N, (j, k) -> if j == k then (F, G)#j.dd_i else if j == 0 then twist_i));

@@ -3,17 +3,17 @@
 export {"Boundary", "Cycle", "InternalDegree", "koszulComplex", "randomComplexMap", "tensorCommutativity"}
 
 requireOneRing := (C, D) -> if ring C =!= ring D then error "expected complexes over the same ring"
-asComplex := x -> if instance(x, Complex) then x else complex x
+asComplex := x -> if instance(x, Complex) then x else (M := module x; M.cache.complex ??= complex M)
 asComplexMap := x -> (
     if instance(x, ComplexMap) then x
-    else if instance(x, Matrix) then mapWith(complex target x, complex source x, 0, i -> x)
+    else if instance(x, Matrix) then mapWith(asComplex target x, asComplex source x, 0, i -> x)
     else id_(asComplex x))
 
 -- The term with the pairs {i, partner i}.
 termOf := (C, D, partner, combine) ->
     directSum for i in spots C list if min D <= (j := partner i) and j <= max D then {i, j} => combine(C_i, D_j) else continue
 
-Complex ** Complex := Complex => (C, D) -> (
+Complex ** Complex := Complex => (C, D) -> C.cache#(tensor, D) ??= (
     requireOneRing(C, D);
     E := complexWith(ring C, min C + min D, max C + max D, n -> termOf(C, D, i -> n - i, tensor),
         (n, M, N) -> blockMap(M, N, (row, column) -> (
@@ -27,7 +27,7 @@ ComplexMap ** ComplexMap := ComplexMap => (f, g) -> (
         if row === column + {degree f, degree g} then signed(column#0 * degree g, f_(column#0) ** g_(column#1)))))
 tensor(Complex, Complex) := tensor(ComplexMap, ComplexMap) := {} >> o -> (x, y) -> x ** y
 
-Hom(Complex, Complex) := Complex => o -> (C, D) -> (
+Hom(Complex, Complex) := Complex => o -> (C, D) -> C.cache#(Hom, D, o) ??= (
     requireOneRing(C, D);
     E := complexWith(ring C, min D - max C, max D - min C, n -> termOf(C, D, i -> n + i, (M, N) -> Hom(M, N, o)),
         (n, M, N) -> blockMap(M, N, (row, column) -> (
