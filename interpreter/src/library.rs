@@ -29,7 +29,9 @@ pub fn load(vm: &mut Vm, folder: Option<&Path>) -> Result<()> {
 /// With `exposed`, errors point into the file, as someone who works on the library wants.
 fn run(vm: &mut Vm, file: &File<'static>, exposed: bool) -> Result<()> {
     let source = Rc::new(Source { name: file.name.into(), text: RefCell::new(file.text.into()), library: !exposed });
-    let locals = Dictionary::local();
+    let loaded_files = vm.type_named("loadedFiles");
+loaded_files.insert(loaded_files.len().into(), file.name.into());
+let locals = Dictionary::local();
     for unit in postcard::from_bytes::<Vec<Unit>>(file.statements)? {
         let line = unit.main.span.start.line;
         vm.run(unit, &locals, &source).map_err(|error| match *error.0 {

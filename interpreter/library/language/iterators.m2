@@ -13,13 +13,20 @@ iteratorOf := x -> (
     if lookup(iterator, class x) === null then error "expected a list, sequence, or iterable object";
     iterator x)
 
+-- An iterator prints as what it was made from, which is the first variable that it keeps.
+iteratorOver := (x, advance) -> Iterator(() -> (x; advance()))
+net Iterator := items -> (
+    if (name := variableNaming items) =!= null then return toString name;
+    kept := first frames items;
+    net FunctionApplication {iterator, if #kept > 0 then kept#0 else ()})
+
 apply(Thing, Function) := (x, f) -> (
     items := iteratorOf x;
-    Iterator(() -> if (item := next items) === StopIteration then item else f item))
+    iteratorOver(x, () -> if (item := next items) === StopIteration then item else f item))
 
 select(Thing, Function) := {} >> o -> (x, test) -> (
     items := iteratorOf x;
-    Iterator(() -> (
+    iteratorOver(x, () -> (
         while (item := next items) =!= StopIteration and not test item do null;
         item)))
 
@@ -30,11 +37,11 @@ accumulate(Function, Thing) := (f, x) -> (
 
 numberedIterator = x -> (
     i := -1;
-    apply(iteratorOf x, item -> (i += 1, item)))
+    (lookup(apply, Thing, Function))(x, item -> (i += 1, item)))
 
 joinIterators = iterables -> (
     (parts, i) := (apply(iterables, iteratorOf), 0);
-    Iterator(() -> (
+    iteratorOver(toSequence iterables, () -> (
         while i < #parts do if (item := next parts#i) === StopIteration then i += 1 else return item;
         StopIteration)))
 Iterator | Iterator := join

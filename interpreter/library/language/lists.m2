@@ -12,7 +12,7 @@ unbag = method()
 unbag Bag := bag -> bag#0
 unbag Sequence := bags -> apply(bags, unbag)
 
-isEmpty = method(Dispatch => Thing)
+isEmpty = method(Dispatch => Thing, TypicalValue => Boolean)
 isEmpty Thing := x -> #x == 0
 
 same = items -> all(items, item -> item === items#0)

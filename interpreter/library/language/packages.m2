@@ -11,11 +11,15 @@ loadedPackages = {Core}
 Package.GlobalAssignHook = globalAssignFunction
 Package.GlobalReleaseHook = globalReleaseFunction
 
--- Packages whose names Core provides, so that there is nothing to load.
-partsOfCore = new MutableHashTable
+-- Said of a name that is applied like a function but has no value.
+explainMissing = name -> for entry in standardNames do
+    if isMember(toString name, separate("\\s+", entry#1)) then
+        return concatenate(name, " is not implemented in m2k", if entry#0 != "Core" then {" (package ", entry#0, ")"})
 
 knownPackage := name -> if PackageDictionary#?name and instance(P := value PackageDictionary#name, Package) then P
 packageNamed := name -> knownPackage name ?? needsPackage name
+
+preloaded := new MutableHashTable
 
 -- What loadPackage wants of the package whose file it is reading, by name.
 requests := new MutableHashTable
@@ -69,7 +73,8 @@ newPackage String := o -> name -> (
 settledOptions = (o, request) -> (
     present := o.OptionalComponentsPresent ?? o.CacheExampleOutput =!= true;
     o ++ {
-        Configuration => new OptionTable from join(o.Configuration, request.Configuration ?? {}),
+        Configuration => if #request == 0 then o.Configuration
+            else new OptionTable from join(o.Configuration, request.Configuration ?? {}),
         DebuggingMode => request.DebuggingMode ?? o.DebuggingMode,
         OptionalComponentsPresent => present,
         UseCachedExampleOutput => o.UseCachedExampleOutput ?? not present})
@@ -124,7 +129,7 @@ loadingOptions := {
 loadPackage = method(Options => loadingOptions)
 loadPackage Package := o -> P -> loadPackage(P#"pkgname", o, Reload => true)
 loadPackage String := o -> name -> (
-    if partsOfCore#?name then return Core;
+    if preloaded#?name and o.FileName === null then return use preloaded#name;
     request := selectPairs(o, (key, x) -> key =!= Reload or x === true);
     runPackageFile(name, o.FileName, request);
     knownPackage name ?? error("the file ", o.FileName ?? name | ".m2", " did not define a package named ", name))
@@ -171,20 +176,39 @@ allPackages := () -> select(apply(values PackageDictionary, value), P -> instanc
 
 package = method(Dispatch => Thing)
 package Package := identity
-package Symbol := name -> for P in allPackages() do (
-    own := P#"private dictionary";
-    if own#?(toString name) and own#(toString name) === name then return P)
+package Symbol := name -> (
+    owns := P -> (own := P#"private dictionary"; own#?(toString name) and own#(toString name) === name);
+    owners := select(allPackages(), owns);
+    if #owners > 0 then first if #owners > 1 then delete(Core, owners) else owners)
 package Dictionary := d -> for P in allPackages() do if d === P.Dictionary or d === P#"private dictionary" then return P
 package Sequence := parts -> youngest apply(parts, package)
 package String := packageNamed
 package Thing := x -> if (name := variableNaming x) =!= null then package name
 
+describeBuiltIn := P -> (
+    P.Options = settledOptions(options newPackage ++ {Version => version#"VERSION"}, new OptionTable);
+    P.PackageIsLoaded = true;
+    addRecords P;
+    protect P.Dictionary)
+
+-- The library defines the names of the preloaded packages in Core, where other packages must not see them.
+splitOffPackage := (name, names) -> (
+    own := new Dictionary;
+    for key in separate("\\s+", names) do if Core.Dictionary#?key then own#key = remove(Core.Dictionary, key);
+    if #own == 0 then return;
+    P := preloaded#name = new Package from {
+        "pkgname" => name, symbol Dictionary => own, "private dictionary" => own,
+        "exported symbols" => unique values own, "exported mutable symbols" => {}};
+    getGlobalSymbol(PackageDictionary, name) <- P;
+    describeBuiltIn P;
+    P)
+
 User = null
 openUserPackage = () -> (
-    Core.Options = settledOptions(options newPackage ++ {Headline => "the core of the language", Version => version#"VERSION"}, new OptionTable);
-    Core.PackageIsLoaded = true;
-    addRecords Core;
-    protect Core.Dictionary;
+    packages := nonnull for entry in standardNames list if entry#0 != "Core" then splitOffPackage toSequence entry;
+    Core#"preloaded packages" = apply(packages, P -> P#"pkgname");
+    describeBuiltIn Core;
     User = newPackage("User", Headline => "default package for interpreter interactions", DebuggingMode => true);
     User.PackageIsLoaded = true;
-    fileExitHooks = {};)
+    fileExitHooks = {};
+    scan(reverse packages, use))

@@ -42,13 +42,6 @@ bagDescription = bag -> (
     else "a bagged sequence of length " | toString(#bag))
 net Bag := toString Bag := bag -> "-*" | bagDescription bag | "*-"
 
--- An iterator over a list or string holds it in a variable of its closure.
-net Iterator := items -> (
-    sources := select(flatten apply(drop(localDictionaries items, -1), values), name -> toString name == "items");
-    source := if #sources > 0 then value sources#0;
-    if instance(source, String) then net "iterator " | format source
-    else if instance(source, BasicList) then "iterator " | net source
-    else toString items)
 
 Dictionary.GlobalAssignHook = globalAssignFunction
 Dictionary.GlobalReleaseHook = globalReleaseFunction

@@ -1,7 +1,7 @@
 //! What a program can find out about its own code.
 
 use super::evaluation::OpenScopes;
-use m2k_runtime::{Body, Code, Dictionary, Failure, Handle, Location, Result, Source, Symbol, Value, Vm, bail};
+use m2k_runtime::{Body, Closure, Code, Dictionary, Failure, Handle, Location, Result, Source, Symbol, Value, Vm, bail};
 use m2k_syntax::{Position, Span};
 use std::rc::Rc;
 
@@ -36,12 +36,16 @@ fn reading_location(vm: &Vm) -> Option<Location> {
     vm.state::<OpenScopes>().0.borrow().last().map(|scope| scope.1.clone())
 }
 
-fn code(value: &Value) -> Option<Rc<Code>> {
-    match (value, value.function_body()) {
-        (Value::Closure(closure), _) => Some(closure.code.clone()),
-        (_, Some(Body::Alias(inner) | Body::WithOptions(_, inner))) => code(inner),
-        _ => value.native().cloned(),
+fn closure(function: &Value) -> Option<&Closure> {
+    match (function, function.function_body()) {
+        (Value::Closure(closure), _) => Some(closure),
+        (_, Some(Body::Alias(inner) | Body::WithOptions(_, inner))) => closure(inner),
+        _ => None,
     }
+}
+
+fn code(value: &Value) -> Option<Rc<Code>> {
+closure(value).map(|closure| &closure.code).or(value.native()).cloned()
 }
 
 fn origin(value: &Value) -> Option<(Rc<Source>, Span)> {
@@ -71,7 +75,11 @@ fn local_dictionaries(vm: &mut Vm, place: Value) -> Result<Vec<Handle<Dictionary
         dictionary
     };
     let innermost = match &place {
-        Value::Closure(closure) => Some(dictionary(vm, &closure.captures)),
+        _ if let Some(closure) = closure(&place) => {
+let mut captures = closure.captures.to_vec();
+captures.sort_by_key(|symbol| symbol.body().serial);
+Some(dictionary(vm, &captures))
+}
         Value::Symbol(symbol) => Some(dictionary(vm, std::slice::from_ref(symbol))),
         Value::Sequence(none) if none.is_empty() => {
             vm.with_caller_locals(|vm, symbols| (!symbols.is_empty()).then(|| dictionary(vm, symbols)))

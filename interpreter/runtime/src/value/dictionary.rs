@@ -41,7 +41,11 @@ impl Dictionary {
         self.find(name).unwrap_or_else(|| self.declare(name, None))
     }
 
-    /// Removes the symbol under all its names.
+    pub fn remove(&self, name: &str) -> Option<Symbol> {
+self.symbols.borrow_mut().swap_remove(name)
+}
+
+/// Removes the symbol under all its names.
     pub fn erase(&self, symbol: &Symbol) {
         self.symbols.borrow_mut().retain(|_, other| other != symbol);
     }

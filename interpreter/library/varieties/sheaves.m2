@@ -1,0 +1,145 @@
+-- Coherent sheaves, each given by a module over the ring of its variety.
+
+export {
+    "CoherentSheaf", "OO", "SheafOfRings", "canonicalBundle", "cotangentSheaf", "idealSheaf", "isLocallyFree",
+    "sheaf", "sheafExt", "sheafHom", "tangentSheaf"}
+
+SheafOfRings = new Type of HashTable
+CoherentSheaf = new Type of HashTable
+SheafOfRings.synonym = "sheaf of rings"
+CoherentSheaf.synonym = "coherent sheaf"
+
+sheaf = method()
+sheaf(Variety, Ring) := (X, R) -> (
+    if R =!= ring X then error "expected the ring of the variety";
+    new SheafOfRings from {symbol variety => X, symbol ring => R})
+sheaf(Variety, Module) := (X, M) -> (
+    if ring M =!= ring X then error "expected a module over the ring of the variety";
+    if isProjective X and not isHomogeneous M then error "expected a homogeneous module";
+    new CoherentSheaf from {symbol variety => X, symbol module => M, symbol cache => new CacheTable})
+sheaf(Variety, Ideal) := (X, I) -> sheaf(X, module I)
+sheaf Variety := X -> sheaf(X, ring X)
+sheaf Ring := Ring ^~ := R -> sheaf(variety R, R)
+sheaf Module := Module ^~ := sheaf Ideal := Ideal ^~ := M -> sheaf(variety ring M, M)
+
+OO = new ScriptedFunctor from {subscript => X -> sheaf X}
+OO.texMath = "{\\mathcal O}"
+
+variety SheafOfRings := variety CoherentSheaf := F -> F.variety
+ring SheafOfRings := O -> O.ring
+ring CoherentSheaf := F -> sheaf variety F
+module SheafOfRings := O -> module ring O
+module CoherentSheaf := F -> F.module
+isCommutative SheafOfRings := O -> isCommutative ring O
+isWellDefined SheafOfRings := O -> ring O === ring variety O
+isWellDefined CoherentSheaf := F -> ring module F === ring variety F and isWellDefined module F
+
+asSheaf = F -> if instance(F, SheafOfRings) then F^1 else F
+commonVariety = (F, G) -> if variety F === variety G then variety F else error "expected sheaves on the same variety"
+
+scan({rank, numgens, degrees, degree, pdim, genus, genera, euler, eulers}, f -> f CoherentSheaf := F -> f module F)
+codim CoherentSheaf := true >> o -> F -> codim(module F, o)
+scan({betti, hilbertPolynomial, annihilator}, f -> f CoherentSheaf := o -> F -> f(module F, o))
+scan({super, ambient, cover}, f -> f CoherentSheaf := F -> sheaf(variety F, f module F))
+
+SheafOfRings ^ ZZ := SheafOfRings ^ List := (O, twists) -> sheaf(variety O, (ring O)^twists)
+CoherentSheaf ^ ZZ := CoherentSheaf ^ List := (F, twists) -> F ** (ring F)^twists
+CoherentSheaf ZZ := CoherentSheaf Sequence := (F, twist) -> F^{toList sequence twist}
+SheafOfRings ZZ := SheafOfRings Sequence := (O, twist) -> O^1 twist
+
+CoherentSheaf ++ CoherentSheaf := (F, G) -> sheaf(commonVariety(F, G), module F ++ module G)
+CoherentSheaf ** CoherentSheaf := (F, G) -> sheaf(commonVariety(F, G), module F ** module G)
+CoherentSheaf / CoherentSheaf := (F, G) -> sheaf(commonVariety(F, G), module F / module G)
+CoherentSheaf ^** ZZ := (F, n) -> if n < 0 then (dual F)^**(-n) else sheaf(variety F, (module F)^**n)
+CoherentSheaf / Ideal := (F, I) -> sheaf(variety F, module F / I)
+Ideal * CoherentSheaf := (I, F) -> sheaf(variety F, I * module F)
+tensor(CoherentSheaf, CoherentSheaf) := {} >> o -> (F, G) -> F ** G
+directSum CoherentSheaf := identity
+CoherentSheaf.directSum = sheaves -> sheaf(variety sheaves#0, directSum apply(sheaves, module))
+components CoherentSheaf := F -> apply(components module F, M -> sheaf(variety F, M))
+
+exteriorPower(ZZ, CoherentSheaf) := o -> (n, F) -> sheaf(variety F, exteriorPower(n, module F, o))
+symmetricPower(ZZ, CoherentSheaf) := (n, F) -> sheaf(variety F, symmetricPower(n, module F))
+determinant CoherentSheaf := o -> F -> exteriorPower(rank F, F, o)
+dual CoherentSheaf := {} >> o -> F -> sheaf(variety F, dual module F)
+
+CoherentSheaf == ZZ := (F, n) -> (
+    if n != 0 then error "a sheaf can be compared with no integer but 0";
+    if isProjective variety F then dim module F <= 0 else module F == 0)
+ZZ == CoherentSheaf := (n, F) -> F == n
+CoherentSheaf == CoherentSheaf := (F, G) -> variety F === variety G and module prune F == module prune G
+
+minimalPresentation SheafOfRings := prune SheafOfRings := o -> identity
+minimalPresentation CoherentSheaf := prune CoherentSheaf := o -> F -> F.cache.minimalPresentation ??= sheaf(variety F,
+    minimalPresentation if isProjective variety F then globalSections(module F, 0) else module F)
+
+-- At each point every Fitting ideal must be zero or the whole ring.
+isLocallyFree = method(TypicalValue => Boolean)
+isLocallyFree SheafOfRings := O -> true
+isLocallyFree CoherentSheaf := F -> (
+    (X, M) := (variety F, minimalPresentation module F);
+    for r to numgens M - 1 do (
+        J := trim fittingIdeal(r, M);
+        if sheaf(X, comodule J) == 0 then break;
+        if sheaf(X, comodule(J + annihilator J)) != 0 then return false);
+    true)
+
+sheafHom = method(Options => options Hom)
+sheafExt = new ScriptedFunctor from {superscript => i -> new ScriptedFunctor from {
+    argument => (F, G) -> sheaf(commonVariety(F, G), Ext^i(module F, module G))}}
+scan({CoherentSheaf, SheafOfRings} ** {CoherentSheaf, SheafOfRings}, (X, Y) ->
+    sheafHom(X, Y) := o -> (F, G) -> sheaf(commonVariety(F, G), Hom(module F, module G, o)))
+
+sheafOptions := {MinimalGenerators => true, Strategy => null}
+finished := (o, F) -> (
+    if o.Strategy =!= null then error("the strategy ", o.Strategy, " is not implemented");
+    if o.MinimalGenerators then prune F else F)
+
+-- The kernel of the Euler map, modulo the differentials of the equations.
+cotangentSheaf = method(Options => sheafOptions)
+cotangentSheaf ProjectiveVariety := o -> X -> X.cache#(cotangentSheaf, o) ??= (
+    R := ring X;
+    if any(degrees R, d -> d != {1}) then error "the cotangent sheaf is implemented for the standard grading only";
+    finished(o, sheaf(X, homology(vars R, map(source vars R, , jacobian R)))))
+cotangentSheaf(ZZ, ProjectiveVariety) := o -> (p, X) ->
+    finished(o, if p == 0 then OO_X^1 else exteriorPower(p, cotangentSheaf(X, o)))
+
+tangentSheaf = method(Options => sheafOptions)
+tangentSheaf ProjectiveVariety := o -> X -> finished(o, dual cotangentSheaf(X, o))
+
+canonicalBundle = method(Options => sheafOptions)
+canonicalBundle ProjectiveVariety := o -> X -> finished(o, dual dual cotangentSheaf(dim X, X, o))
+
+idealSheaf = method(Options => sheafOptions)
+idealSheaf ProjectiveVariety := o -> X -> sheaf ideal X
+
+expression SheafOfRings := O -> Subscript {OO, expression variety O}
+
+twistExpression := (O, count, degree) -> (
+    power := Superscript {expression O, expression count};
+    twist := apply(toSequence degree, d -> expression(-d));
+    if all(degree, d -> d == 0) then power
+    else Adjacent {power, if #twist == 1 then Parenthesize twist#0 else twist})
+
+expression CoherentSheaf := F -> (
+    M := module F;
+    if not isFreeModule M then return expression M;
+    if numgens M == 0 then return expression 0;
+    (ds, start) := (degrees M, 0);
+    summands := for i from 1 to #ds list (
+        if i < #ds and ds#i === ds#start then continue;
+        first(twistExpression(ring F, i - start, ds#start), start = i));
+    if #summands == 1 then summands#0 else DirectSum summands)
+describe CoherentSheaf := F -> Describe Adjacent {Subscript {sheaf, expression variety F}, Parenthesize expression module F}
+
+net SheafOfRings := net CoherentSheaf := F -> net expression F
+texMath SheafOfRings := texMath CoherentSheaf := F -> texMath expression F
+toString SheafOfRings := O -> toString expression O
+toString CoherentSheaf := F -> if isFreeModule module F then toString expression F else "sheaf(" | toString module F | ")"
+
+CoherentSheaf.AfterPrint = F -> (
+    M := module F;
+    kind := if isFreeModule M then (", free of rank ", numgens M)
+        else (if isQuotientModule M then ", quotient of " else if isSubmodule M then ", subsheaf of " else ", subquotient of ",
+            ambient F);
+    splice("coherent sheaf on ", variety F, kind))
