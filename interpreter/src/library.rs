@@ -30,8 +30,8 @@ pub fn load(vm: &mut Vm, folder: Option<&Path>) -> Result<()> {
 fn run(vm: &mut Vm, file: &File<'static>, exposed: bool) -> Result<()> {
     let source = Rc::new(Source { name: file.name.into(), text: RefCell::new(file.text.into()), library: !exposed });
     let loaded_files = vm.type_named("loadedFiles");
-loaded_files.insert(loaded_files.len().into(), file.name.into());
-let locals = Dictionary::local();
+    loaded_files.insert(loaded_files.len().into(), file.name.into());
+    let locals = Dictionary::local();
     for unit in postcard::from_bytes::<Vec<Unit>>(file.statements)? {
         let line = unit.main.span.start.line;
         vm.run(unit, &locals, &source).map_err(|error| match *error.0 {

@@ -50,5 +50,7 @@ fn resolve(vm: &mut Vm, presentation: Entries, length: Option<usize>, slanted_de
 fn minimal_betti(presentation: Entries, length: Option<usize>, slanted_degree: Option<i64>) -> Result {
     let numbers = m2k_resolution::minimal_betti_numbers(&presentation.matrix, Extent { length, slanted_degree })?;
     let counts = numbers.iter().enumerate().flat_map(|(index, counts)| counts.iter().map(move |count| (index, count)));
-    Ok(counts.map(|(index, (degree, &count))| Value::sequence([index.into(), degree_value(degree), count.into()])).collect())
+    Ok(counts
+        .map(|(index, (degree, &count))| Value::sequence([index.into(), degree_value(degree), count.into()]))
+        .collect())
 }

@@ -2,7 +2,6 @@
 
 export {"Complex", "ComplexMap", "Concentration", "complete", "complex", "concentration", "dd", "gradedModule", "isFree"}
 
-partsOfCore#"Complexes" = true
 
 Complex = new Type of MutableHashTable
 Complex.synonym = "complex"

@@ -17,7 +17,9 @@ pub use sets::make_set;
 use m2k_runtime::{Result, Value, Vm};
 
 pub fn register(vm: &mut Vm) {
-    for name in "flatten max min maxPosition minPosition toList set unique transpose length iterator commonest".split(' ') {
+    for name in
+        "flatten max min maxPosition minPosition toList set unique transpose length iterator commonest".split(' ')
+    {
         vm.single_method(name);
     }
     vm.compiled_methods("apply scan any take drop applyPairs applyKeys scanPairs selectPairs ");

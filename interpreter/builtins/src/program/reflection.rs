@@ -1,7 +1,9 @@
 //! What a program can find out about its own code.
 
 use super::evaluation::OpenScopes;
-use m2k_runtime::{Body, Closure, Code, Dictionary, Failure, Handle, Location, Result, Source, Symbol, Value, Vm, bail};
+use m2k_runtime::{
+    Body, Closure, Code, Dictionary, Failure, Handle, Location, Result, Source, Symbol, Value, Vm, bail,
+};
 use m2k_syntax::{Position, Span};
 use std::rc::Rc;
 
@@ -45,7 +47,7 @@ fn closure(function: &Value) -> Option<&Closure> {
 }
 
 fn code(value: &Value) -> Option<Rc<Code>> {
-closure(value).map(|closure| &closure.code).or(value.native()).cloned()
+    closure(value).map(|closure| &closure.code).or(value.native()).cloned()
 }
 
 fn origin(value: &Value) -> Option<(Rc<Source>, Span)> {
@@ -76,10 +78,10 @@ fn local_dictionaries(vm: &mut Vm, place: Value) -> Result<Vec<Handle<Dictionary
     };
     let innermost = match &place {
         _ if let Some(closure) = closure(&place) => {
-let mut captures = closure.captures.to_vec();
-captures.sort_by_key(|symbol| symbol.body().serial);
-Some(dictionary(vm, &captures))
-}
+            let mut captures = closure.captures.to_vec();
+            captures.sort_by_key(|symbol| symbol.body().serial);
+            Some(dictionary(vm, &captures))
+        }
         Value::Symbol(symbol) => Some(dictionary(vm, std::slice::from_ref(symbol))),
         Value::Sequence(none) if none.is_empty() => {
             vm.with_caller_locals(|vm, symbols| (!symbols.is_empty()).then(|| dictionary(vm, symbols)))

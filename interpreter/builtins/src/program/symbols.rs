@@ -24,10 +24,12 @@ pub fn register(vm: &mut Vm) {
         Value::object(&vm.classes.global_dictionary, Dictionary::default())
     });
     vm.compiled_methods("keys values remove");
-vm.install("remove", "Dictionary String", |dictionary: Handle<Dictionary>, name: String| match dictionary.protected.get() {
-true => bail!("attempted to modify a protected dictionary"),
-false => Ok(dictionary.remove(&name)),
-});
+    vm.install("remove", "Dictionary String", |dictionary: Handle<Dictionary>, name: String| {
+        match dictionary.protected.get() {
+            true => bail!("attempted to modify a protected dictionary"),
+            false => Ok(dictionary.remove(&name)),
+        }
+    });
     vm.install("keys", "Dictionary", |dictionary: Handle<Dictionary>| {
         dictionary.entries().iter().map(|entry| &*entry.0).collect::<Value>()
     });

@@ -36,10 +36,14 @@ impl Vm {
                 };
                 let labels = [" ".repeat(12), format!(" {:^11}", operator.name())];
                 let missing = match &operands[0] {
-name @ Value::Symbol(_) if *operator == Operator::SPACE => self.call_named("explainMissing", std::slice::from_ref(name)).and_then(|text| text.to()).ok(),
-_ => None,
-};
-missing.unwrap_or_else(|| format!("no method for {to}{heading}:{}", self.describe_operands(labels, operands)))
+                    name @ Value::Symbol(_) if *operator == Operator::SPACE => {
+                        self.call_named("explainMissing", std::slice::from_ref(name)).and_then(|text| text.to()).ok()
+                    }
+                    _ => None,
+                };
+                missing.unwrap_or_else(|| {
+                    format!("no method for {to}{heading}:{}", self.describe_operands(labels, operands))
+                })
             }
             Reason::NoMethod { function, arguments } => {
                 let name = self.to_string(function).unwrap_or_else(|_| "a function".into());

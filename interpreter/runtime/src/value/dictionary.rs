@@ -42,10 +42,10 @@ impl Dictionary {
     }
 
     pub fn remove(&self, name: &str) -> Option<Symbol> {
-self.symbols.borrow_mut().swap_remove(name)
-}
+        self.symbols.borrow_mut().swap_remove(name)
+    }
 
-/// Removes the symbol under all its names.
+    /// Removes the symbol under all its names.
     pub fn erase(&self, symbol: &Symbol) {
         self.symbols.borrow_mut().retain(|_, other| other != symbol);
     }
