@@ -1,5 +1,6 @@
 //! Replays every `tests/transcripts/**/*.out`: the text behind its `i1 : ` prompts is fed to `m2k`, which must print
 //! the file again. Trailing blanks and the positions in front of error messages are not compared.
+//! The examples on each page of the manual must run without an error.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -10,42 +11,57 @@ use libtest_mimic::{Arguments, Failed, Trial};
 const FLAGS: [&str; 7] = ["-q", "--silent", "--no-readline", "--no-debug", "--no-backtrace", "--print-width", "77"];
 
 fn main() -> ExitCode {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/transcripts");
-    let trial = |file: PathBuf| {
-        let name = file.strip_prefix(&root).unwrap_or(&file).with_extension("").display().to_string();
-        Trial::test(name, move || replay(&file))
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let trials = |base: PathBuf, folder: &str, extension: &str, test: fn(&str) -> Result<(), Failed>| {
+        files_in(&base.join(folder), extension).into_iter().map(move |file| {
+            let name = file.strip_prefix(&base).unwrap_or(&file).with_extension("").display().to_string();
+            Trial::test(name, move || test(&fs::read_to_string(file)?))
+        })
     };
-    libtest_mimic::run(&Arguments::from_args(), transcripts_in(&root).into_iter().map(trial).collect()).exit_code()
+    let transcripts = trials(root.join("tests/transcripts"), "", "out", replay);
+    let pages = trials(root.join("interpreter"), "manual", "md", run_examples);
+    libtest_mimic::run(&Arguments::from_args(), transcripts.chain(pages).collect()).exit_code()
 }
 
-fn transcripts_in(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).expect("a folder of transcripts").map(|entry| entry.expect("a file").path());
-    let expand = |path: PathBuf| if path.is_dir() { transcripts_in(&path) } else { vec![path] };
-    let mut files: Vec<_> = entries.flat_map(expand).filter(|file| file.extension() == Some("out".as_ref())).collect();
+fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).expect("a folder of tests").map(|entry| entry.expect("a file").path());
+    let expand = |path: PathBuf| if path.is_dir() { files_in(&path, extension) } else { vec![path] };
+    let mut files: Vec<_> =
+        entries.flat_map(expand).filter(|file| file.extension() == Some(extension.as_ref())).collect();
     files.sort();
     files
 }
 
-fn replay(file: &Path) -> Result<(), Failed> {
-    let expected = fs::read_to_string(file)?;
-    let input = input_of(&expected);
-    if input.is_empty() {
-        return Err("the transcript has no input".into());
-    }
+/// What `m2k` prints on both streams, if it succeeds.
+fn run(input: &str, flags: &[&str]) -> Result<String, Failed> {
     let scratch = tempfile::tempdir()?;
     let (input_file, output_file) = (scratch.path().join(".input"), scratch.path().join(".output"));
     fs::write(&input_file, input)?;
     let output = File::create(&output_file)?;
     let status = Command::new(env!("CARGO_BIN_EXE_m2k"))
         .args(FLAGS)
+        .args(flags)
         .current_dir(scratch.path())
         .env("HOME", scratch.path())
         .stdin(File::open(input_file)?)
         .stdout(output.try_clone()?)
         .stderr(output)
         .status()?;
-    compare(&statements(&expected), &statements(&String::from_utf8_lossy(&fs::read(output_file)?)))?;
-    if status.success() { Ok(()) } else { Err(format!("m2k ended with {status}").into()) }
+    let printed = String::from_utf8_lossy(&fs::read(output_file)?).into_owned();
+    if status.success() { Ok(printed) } else { Err(format!("{printed}\nm2k ended with {status}").into()) }
+}
+
+fn replay(transcript: &str) -> Result<(), Failed> {
+    let input = input_of(transcript);
+    if input.is_empty() {
+        return Err("the transcript has no input".into());
+    }
+    compare(&statements(transcript), &statements(&run(&input, &[])?))
+}
+
+fn run_examples(page: &str) -> Result<(), Failed> {
+    let blocks = page.split("```").skip(1).step_by(2);
+    run(&blocks.filter_map(|block| Some(block.split_once('\n')?.1)).collect::<String>(), &["--stop"]).map(drop)
 }
 
 /// The width of the prompt with which `line` starts, and the text behind it.

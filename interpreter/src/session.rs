@@ -115,6 +115,16 @@ impl Session {
         builtins::completions(&self.vm.dictionary_path().unwrap_or_default(), prefix)
     }
 
+    /// Markdown about a global name: its page in the manual, or else the class of its value.
+    pub fn inspect(&mut self, name: &str) -> Option<String> {
+        let symbol = self.vm.find_global(name).ok()??;
+        let page = m2k_printing::manual_page(symbol.name()).filter(|_| self.vm.symbol(symbol.name()) == symbol);
+        page.map(str::to_owned).or_else(|| {
+            let class = Value::from(self.vm.class_of(&symbol.get())).name()?;
+            Some(format!("`{name}` : `{}`", class.name()))
+        })
+    }
+
     pub fn is_complete(code: &str) -> Completeness {
         let mut parser = Parser::new(code);
         loop {

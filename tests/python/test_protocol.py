@@ -24,6 +24,7 @@ class TestJupytersOwnSuite(jupyter_kernel_test.KernelTests):
     code_generate_error = 'error "on purpose"'
     code_execute_result = [{"code": "6*7"}, {"code": "2^10"}]
     code_display_data = [{"code": "1\n2", "mime": "text/plain"}]
+    code_inspect_sample = "nextPrime"
     code_history_pattern = "6?7*"
     supported_history_operations = ("tail", "range", "search")
 
@@ -99,6 +100,16 @@ def test_completion_counts_code_points(kernel):
     kernel.run("wombatCount = 1")
     reply = kernel.response(kernel.client.complete('("𝔸", wombat, 1)', 12)).reply
     assert (reply["matches"], reply["cursor_start"], reply["cursor_end"]) == (["wombatCount"], 6, 12)
+
+
+@pytest.mark.parametrize(
+    "code, cursor, text",
+    [("é + nextPrime 5", 7, "least prime"), ("nextPrime(", 10, "least prime"), ("half", 0, "`QQ`"), ("1 + ", 4, None)],
+)
+def test_inspection(kernel, code, cursor, text):
+    kernel.run("half = 1/2")
+    reply = kernel.response(kernel.client.inspect(code, cursor)).reply
+    assert text in reply["data"]["text/markdown"] if text else not reply["found"]
 
 
 def test_the_kernel_ends_with_its_parent(program, tmp_path):

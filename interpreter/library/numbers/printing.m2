@@ -1,13 +1,8 @@
 -- How numbers and their rings are shown. The digits of inexact numbers come from `toString`.
 
 -- A number that stands alone shows every meaningful digit.
-withAllDigits = (show, x) -> (
-    settings := (printingPrecision, printingAccuracy);
-    (printingPrecision, printingAccuracy) = (0, -1);
-    (shown, failure) := trap show x;
-    (printingPrecision, printingAccuracy) = settings;
-    if failure =!= null then error failure;
-    shown)
+withAllDigits = (show, x) ->
+    withSetting(symbol printingPrecision, 0, () -> withSetting(symbol printingAccuracy, -1, () -> show x))
 InexactNumber#{Standard, Print} = x -> withAllDigits(Thing#{Standard, Print}, x)
 InexactNumber.AfterPrint = x -> (class x, " (of precision ", precision x, ")")
 

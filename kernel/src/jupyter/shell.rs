@@ -11,7 +11,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use jupyter_protocol::{
     CommInfoReply, CompleteReply, CompleteRequest, ErrorOutput, ExecuteInput, ExecuteReply, ExecuteRequest,
-    ExpressionResult, InspectReply, IsCompleteRequest, JupyterMessageContent, Payload, ReplyError, ReplyStatus,
+    ExpressionResult, InspectReply, InspectRequest, IsCompleteRequest, JupyterMessageContent, Media, MediaType,
+    Payload, ReplyError, ReplyStatus,
 };
 use m2k_interpreter::{Options, Session, Stop};
 use serde_json::json;
@@ -21,7 +22,7 @@ use super::host::{Cell, NotebookHost};
 use super::outbox::Outbox;
 use super::replies;
 use super::wire::Request;
-use crate::completion::trailing_name;
+use crate::completion::{name_at, trailing_name};
 use crate::interpreter_thread;
 
 /// A cell can fail before the rest of a "run all" has arrived. So its reply is held back until no request has come
@@ -127,7 +128,7 @@ impl Shell {
                                       "pattern": "*", "unique": false});
                 self.history.reply(&request.content(defaults)?).into()
             }
-            "inspect_request" => InspectReply::default().into(),
+            "inspect_request" => inspect(&mut interpreter.session, &request.content(json!({}))?).into(),
             "comm_info_request" => CommInfoReply::default().into(),
             _ => replies::unsupported(request),
         })
@@ -210,4 +211,12 @@ fn complete(session: &mut Session, request: &CompleteRequest) -> CompleteReply {
     let cursor_end = before.chars().count();
     let matches = if name.is_empty() { Vec::new() } else { session.complete(name) };
     CompleteReply { matches, cursor_start: cursor_end - name.chars().count(), cursor_end, ..CompleteReply::default() }
+}
+
+fn inspect(session: &mut Session, request: &InspectRequest) -> InspectReply {
+    let Some(text) = session.inspect(name_at(&request.code, request.cursor_pos)) else {
+        return InspectReply::default();
+    };
+    let data = Media::new(vec![MediaType::Plain(text.clone()), MediaType::Markdown(text)]);
+    InspectReply { found: true, data, ..InspectReply::default() }
 }

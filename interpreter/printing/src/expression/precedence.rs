@@ -120,6 +120,8 @@ pub fn starts_with_symbol(vm: &Vm, value: &Value) -> bool {
 pub fn starts_with_number(vm: &Vm, value: &Value) -> bool {
     match view_of(vm, value) {
         (Some(Kind::Power), [base, _]) => starts_with_number(vm, base),
+        // Constants and infinities are written as letters.
+        (None, [Value::List(_)]) => false,
         _ => is_number(vm, value),
     }
 }
