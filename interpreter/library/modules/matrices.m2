@@ -30,7 +30,7 @@ withDegree := (R, entries, d) -> engineWithDegree(entries, if d === null then ze
 over = (R, f) -> if ring f === R then f else promote(f, R)
 
 map(Module, Module, Matrix) := Matrix => o -> (M, N, f) -> (
-    if M === target f and N === source f and o.Degree === null then f
+    if M === target f and N === source f and o.Degree === null then mapBetween(M, N, f)
     else if ring M =!= ring N then error "expected modules over the same ring"
     else mapBetween(M, N, withDegree(ring M, over(ring M, f), o.Degree)))
 map(Module, Nothing, Matrix) := Matrix => o -> (M, nothing, f) -> (
