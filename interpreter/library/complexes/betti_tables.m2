@@ -58,10 +58,9 @@ Ring ^ BettiTally := Complex => (R, B) -> if #B == 0 then complex R^0 else (
 
 nonzeroKeys := B -> select(keys B, key -> B#key != 0)
 pdim BettiTally := B -> max apply(nonzeroKeys B, first)
-poincare BettiTally := B -> if #B == 0 then 0 else (
-    T := degreesRing(#(first keys B)#1);
-    sum(pairs B, (key, count) -> signed(key#0, count * T_(key#1))))
-poincare Complex := C -> poincare betti C + 0_(degreesRing ring C)
+seriesOf := (B, T) -> sum(pairs B, (key, count) -> signed(key#0, count * T_(key#1))) + 0_T
+poincare BettiTally := B -> if #B == 0 then 0 else seriesOf(B, degreesRing(#(first keys B)#1))
+poincare Complex := C -> seriesOf(betti C, degreesRing ring C)
 hilbertSeries(ZZ, BettiTally) := o -> (n, B) -> (
     top := poincare B;
     series := Divide{top, new Product from {Power{1 - (ring top)_0, n}}};

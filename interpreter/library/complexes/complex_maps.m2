@@ -95,7 +95,8 @@ sum ComplexMap := Matrix => f -> blockMap(sum target f, sum source f, (j, i) -> 
 
 commonDegree := maps -> if same apply(maps, degree) then degree maps#0 else error "expected maps of the same degree"
 ComplexMap.directSum = maps -> (
-    (D, C, d) := (directSum apply(maps, target), directSum apply(maps, source), commonDegree maps);
+    sumOf := complexes -> if #complexes == 2 then complexes#0 ++ complexes#1 else directSum complexes;
+    (D, C, d) := (sumOf apply(maps, target), sumOf apply(maps, source), commonDegree maps);
     whole := mapWith(D, C, d, i -> blockMap(D_(i + d), C_i, (j, k) -> if j == k then maps#j_i));
     whole.cache.components = toList maps;
     whole)
@@ -107,5 +108,7 @@ ComplexMap | ComplexMap := ComplexMap => (f, g) -> (
 ComplexMap || ComplexMap := ComplexMap => (f, g) -> (
     if source f != source g then error "expected maps with the same source";
     mapWith(target f ++ target g, source f, commonDegree {f, g}, i -> cover f_i || cover g_i))
-ComplexMap _ Array := ComplexMap => (f, names) -> f * (source f)_names
-ComplexMap ^ Array := ComplexMap => (f, names) -> (target f)^names * f
+-- A direct sum of named maps passes its names on to its source and target.
+placesIn := (f, names) -> if f.cache.?indexComponents then apply(names, name -> f.cache.indexComponents#name ?? name) else names
+ComplexMap _ Array := ComplexMap => (f, names) -> f * (source f)_(placesIn(f, names))
+ComplexMap ^ Array := ComplexMap => (f, names) -> (target f)^(placesIn(f, names)) * f

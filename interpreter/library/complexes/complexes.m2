@@ -118,7 +118,7 @@ Complex.directSum = summands -> (
     whole.cache.components = toList summands;
     whole.cache.formation = FunctionApplication{directSum, summands};
     whole)
-Complex ++ Complex := Complex => (C, D) -> directSum(C, D)
+Complex ++ Complex := Complex => (C, D) -> C.cache#(directSum, D) ??= directSum(C, D)
 components Complex := C -> C.cache.components ?? {C}
 formation Complex := C -> C.cache.formation ?? null
 isDirectSum Complex := C -> C.cache.?components

@@ -38,7 +38,6 @@ isShortExactSequence Complex := C -> length C <= 2 and isWellDefined C and isExa
 subquotientComplex := (C, moduleAt) ->
     complexWith(ring C, min C, max C, moduleAt, (i, M, N) -> inducedMap(M, N, C.dd_i))
 derived := (construction, f, make) -> f.cache#construction ??= (
-    if not isCommutative f then error "expected a map that commutes with the differentials";
     E := make();
     E.cache.formation = FunctionApplication{construction, f};
     E)

@@ -2,7 +2,7 @@
 
 export {
     "Engine", "Homogenization", "Nonminimal", "NonminimalWithGB", "OverField", "OverZZ", "augmentationMap", "freeResolution",
-    "horseshoeResolution", "minimize", "minimizingMap", "pdim", "res", "resolution", "resolutionMap"}
+    "horseshoeResolution", "pdim", "res", "resolution", "resolutionMap"}
 
 freeResolution = method(TypicalValue => Complex, Options => {
     DegreeLimit => infinity, HardDegreeLimit => {}, LengthLimit => infinity, PairLimit => infinity, ParallelizeByDegree => false,
@@ -86,15 +86,6 @@ resolutionMap Complex := ComplexMap => o -> C -> C.cache#(resolutionMap, o.Lengt
     F := if #used == 0 then complex R^0 else complexWith(R, min used, max used, i -> source d#i, (i, M, N) -> map(M, N, d#i));
     mapWith(C, F, 0, i -> e#i ?? null))
 freeResolution Complex := o -> C -> source resolutionMap(C, o)
-
-minimize = method()
-minimize Complex := Complex => C -> C.cache.minimize ??= (
-    if not isFree C then error "expected a complex of free modules";
-    if not isHomogeneous C then error "minimize is implemented only for homogeneous complexes";
-    inclusion := resolutionMap(C, LengthLimit => max C - min C);
-    D := source inclusion;
-    D.cache.minimizingMap = id_C // inclusion;
-    D)
 
 horseshoeResolution = method(Options => {LengthLimit => infinity})
 horseshoeResolution Complex := o -> C -> horseshoeResolution(C.dd_(min C + 1), C.dd_(min C + 2), o)

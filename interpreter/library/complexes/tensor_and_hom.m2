@@ -66,8 +66,9 @@ homomorphism ComplexMap := ComplexMap => f -> (
 homomorphism' ComplexMap := ComplexMap => o -> f -> (
     (E, n) := (Hom(source f, target f, o), degree f);
     pieces := apply(mapSpots(target f, source f, n), i -> homomorphism'(f_i, o));
-    d := first append(for piece in pieces list if piece == 0 then continue else degree piece, 0);
-    mapWith(E, complex (ring f)^1, n, i -> map(E_n, (ring f)^1, concatRows apply(pieces, cover), Degree => d)))
+    d := first append(for piece in pieces list if piece == 0 then continue else degree piece, degree 1_(ring f));
+    line := (ring f)^{-d};
+    mapWith(E, complex line, n, i -> map(E_n, line, concatRows apply(pieces, cover), Degree => 0)))
 
 randomComplexMap = method(Options => {Boundary => false, Cycle => false, Degree => 0, InternalDegree => null})
 randomComplexMap(Complex, Complex) := ComplexMap => o -> (D, C) -> (
