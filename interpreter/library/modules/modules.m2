@@ -132,6 +132,7 @@ moduleExpression := (M, shown, free) -> (
     else Superscript{unhold expression ring M, free})
 hasDegreeZero = M -> all(degrees M, d -> all(d, zero))
 
+net Module := M -> if isFreeModule M and numgens M == 0 then net "0" else net expression M
 expression Module := M -> moduleExpression(M, expression, expression numgens M)
 describe Module := M -> Describe moduleExpression(M, f -> (describe f)#0,
     if hasDegreeZero M then hold numgens M else expression runLengthEncode(-degrees M))

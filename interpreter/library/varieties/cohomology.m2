@@ -83,12 +83,15 @@ hh = new ScriptedFunctor from {superscript => pq -> new ScriptedFunctor from {ar
     if not instance(X, ProjectiveVariety) then error "expected a projective variety";
     rank cohomology(pq#1, cotangentSheaf(pq#0, X)))}}
 
-euler ProjectiveVariety := X -> sum(0 .. dim X, p -> (-1)^p * euler cotangentSheaf(p, X))
+-- By Serre duality the terms for p and dim X - p are equal, which spares the costly high exterior powers.
+euler ProjectiveVariety := X -> (
+    term := p -> (-1)^p * euler cotangentSheaf(p, X, MinimalGenerators => false);
+    if isSmooth X then sum(0 .. dim X, (memoize term) @@ (p -> min(p, dim X - p))) else sum(0 .. dim X, term))
 
 -- From the degree bound on, Ext of the sheaves is Ext from a truncation of M that starts so high that the local
 -- cohomology of N plays no part (Smith, "Computing global extension modules").
 globalExt := (m, M, N, bound) -> (
-    if bound === -infinity then error "Ext into a sum of all twists is not implemented";
+    if bound === -infinity then error "Ext into a sum of all twists is implemented for locally free sheaves only";
     if m < 0 then return (ring M)^0;
     start := 1 - bound + max(for i to m + 1 list -lowestDegree dualOfLocalCohomology(i, N) - max(0, m - i));
     if start =!= -infinity and start > lowestDegree M then M = truncate(start, M);
@@ -97,6 +100,7 @@ globalExt := (m, M, N, bound) -> (
 scan({CoherentSheaf, SheafOfRings}, Source -> (
     installMethod(Ext, ZZ, Source, SumOfTwists, (m, F, twists) -> (
         commonVariety(F, twists);
+        if twists#1#0 === -infinity and isLocallyFree F then return cohomology(m, (sheafHom(F, twists#0))(*));
         minimalPresentation truncate(twists#1#0, globalExt(m, module F, module twists#0, twists#1#0))));
     scan({CoherentSheaf, SheafOfRings}, Target -> (
         installMethod(Ext, ZZ, Source, Target, (m, F, G) -> (

@@ -43,7 +43,7 @@ scan({betti, hilbertPolynomial, annihilator}, f -> f CoherentSheaf := o -> F -> 
 scan({super, ambient, cover}, f -> f CoherentSheaf := F -> sheaf(variety F, f module F))
 
 SheafOfRings ^ ZZ := SheafOfRings ^ List := (O, twists) -> sheaf(variety O, (ring O)^twists)
-CoherentSheaf ^ ZZ := CoherentSheaf ^ List := (F, twists) -> F ** (ring F)^twists
+CoherentSheaf ^ ZZ := CoherentSheaf ^ List := (F, twists) -> (ring F)^twists ** F
 CoherentSheaf ZZ := CoherentSheaf Sequence := (F, twist) -> F^{toList sequence twist}
 SheafOfRings ZZ := SheafOfRings Sequence := (O, twist) -> O^1 twist
 
@@ -86,7 +86,7 @@ isLocallyFree CoherentSheaf := F -> (
 
 sheafHom = method(Options => options Hom)
 sheafExt = new ScriptedFunctor from {superscript => i -> new ScriptedFunctor from {
-    argument => (F, G) -> sheaf(commonVariety(F, G), Ext^i(module F, module G))}}
+    argument => (F, G) -> sheaf(commonVariety(F, G), minimalPresentation Ext^i(module F, module G))}}
 scan({CoherentSheaf, SheafOfRings} ** {CoherentSheaf, SheafOfRings}, (X, Y) ->
     sheafHom(X, Y) := o -> (F, G) -> sheaf(commonVariety(F, G), Hom(module F, module G, o)))
 

@@ -51,7 +51,7 @@ hilbertPolynomial ProjectiveVariety := o -> X -> hilbertPolynomial(ring X, o)
 isWellDefined Variety := X -> instance(ring X, Ring) and (not isProjective X or isHomogeneous ring X)
 
 Variety / Thing := (X, equations) -> (constructor X)(ring X / equations)
-AffineVariety Array := (X, variables) -> Spec((ring X) variables)
+Variety Array := (X, variables) -> (constructor X)((ring X) variables)
 AffineVariety ** AffineVariety := (X, Y) -> Spec(ring X ** ring Y)
 AffineVariety ** Ring := (X, R) -> X ** Spec R
 

@@ -26,7 +26,7 @@ fn export(vm: &mut Vm, names: &Value, list: &str) -> Result<Vec<Symbol>> {
     let (public, private): (Handle<Dictionary>, Handle<Dictionary>) =
         (entry(vm.key("Dictionary")).to()?, entry("private dictionary".into()).to()?);
     let mut symbols = Vec::new();
-    for item in names.items().unwrap_or(names.spread()) {
+    for item in names.items().unwrap_or(names.spread()).iter().filter(|item| !item.is_null()) {
         let (synonym, name) = vm.as_option(item).unwrap_or((item, item));
         let (Some(synonym), Some(name)) = (String::from_value(synonym), String::from_value(name)) else {
             bail!("export: expected a string or an option with two strings")

@@ -100,10 +100,11 @@ impl Vm {
         classes: impl IntoIterator<Item = &'a Value>,
         method: &Value,
     ) -> Result {
-        let Some(classes) = classes.into_iter().map(|class| class.as_table().cloned()).collect::<Option<Vec<_>>>()
-        else {
-            bail!("expected right hand parameter to be a hash table or sequence")
-        };
+        let table = |class: &Value| match class {
+Value::Table(table) => Ok(table.clone()),
+_ => self.refuse_missing(class).and_then(|()| bail!("expected right hand parameter to be a hash table or sequence")),
+};
+let classes = classes.into_iter().map(table).collect::<Result<Vec<_>>>()?;
         if classes.len() > MAX_ARITY {
             bail!("expected at most {MAX_ARITY} types for a method");
         }

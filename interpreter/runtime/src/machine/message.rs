@@ -35,15 +35,8 @@ impl Vm {
                     (_, name) => format!("prefix operator {name} applied to object"),
                 };
                 let labels = [" ".repeat(12), format!(" {:^11}", operator.name())];
-                let missing = match &operands[0] {
-                    name @ Value::Symbol(_) if *operator == Operator::SPACE => {
-                        self.call_named("explainMissing", std::slice::from_ref(name)).and_then(|text| text.to()).ok()
-                    }
-                    _ => None,
-                };
-                missing.unwrap_or_else(|| {
-                    format!("no method for {to}{heading}:{}", self.describe_operands(labels, operands))
-                })
+let missing = (*operator == Operator::SPACE).then(|| self.explain_missing(&operands[0])).flatten();
+missing.unwrap_or_else(|| format!("no method for {to}{heading}:{}", self.describe_operands(labels, operands)))
             }
             Reason::NoMethod { function, arguments } => {
                 let name = self.to_string(function).unwrap_or_else(|_| "a function".into());
@@ -55,6 +48,16 @@ impl Vm {
                 format!("no method found for applying {name} to:{listing}")
             }
         }
+    }
+
+    /// For a bare symbol whose name Macaulay2 defines, a message that says that it is missing here.
+    fn explain_missing(&mut self, value: &Value) -> Option<String> {
+        let Value::Symbol(_) = value else { return None };
+        self.call_named("explainMissing", std::slice::from_ref(value)).and_then(|text| text.to()).ok()
+    }
+
+    pub(super) fn refuse_missing(&mut self, value: &Value) -> Result<()> {
+        self.explain_missing(value).map_or(Ok(()), |message| Err(crate::Error::new(message)))
     }
 
     fn describe_operands(&mut self, labels: impl IntoIterator<Item = String>, operands: &[Value]) -> String {
