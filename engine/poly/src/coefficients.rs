@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::{FreeModule, Matrix, MonomialBuf, Poly, Ring, Terms, Vector};
 
 impl Ring {
-    /// Pairs (m, c), by descending m, whose products m * c add up to `f`: each m is a monomial in
+    /// Pairs (m, c), by descending m, whose products c * m add up to `f`: each m is a monomial in
     /// `variables`, and none of those occurs in any c.
     pub fn split(&self, f: &Poly, variables: &[usize]) -> Result<Vec<(MonomialBuf, Poly)>> {
         let monoid = self.monoid();
@@ -18,7 +18,7 @@ impl Ring {
             variables.iter().for_each(|&variable| exponents[variable] = monoid.exponent(monomial, variable));
             let outer = monoid.encode(&exponents)?;
             let inner = monoid.quotient(monomial, &outer);
-            let c = if self.skew_sign(&outer, &inner) < 0 { self.domain().neg(c) } else { c.clone() };
+            let c = if self.skew_sign(&inner, &outer) < 0 { self.domain().neg(c) } else { c.clone() };
             groups.entry(outer).or_insert_with(|| self.terms(1)).push(c, &inner);
         }
         Ok(groups.into_iter().rev().map(|(outer, terms)| (outer, terms.finish())).collect())

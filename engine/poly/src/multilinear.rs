@@ -112,28 +112,26 @@ impl Matrix {
         Ok(products.into_iter().map(|(_, product)| product).collect())
     }
 
-    /// The indices of the columns, sorted by degree and then by lead term. Each criterion is
-    /// ascending for `Less`, descending for `Greater` and ignored for `Equal`.
-    pub fn column_order(&self, by_degree: Ordering, by_lead: Ordering) -> Vec<usize> {
-        let (ring, monoid) = (self.ring(), self.ring().monoid());
+    /// The indices of the columns: zero ones first, and the others by degree and then entry by entry from the last
+    /// row up. Each criterion is ascending for `Less`, descending for `Greater` and ignored for `Equal`.
+    pub fn column_order(&self, by_degree: Ordering, by_entries: Ordering) -> Vec<usize> {
+        let (ring, columns) = (self.ring(), self.columns());
         let directed = |ordering: Ordering, direction| match direction {
             Ordering::Less => ordering,
             Ordering::Equal => Ordering::Equal,
             Ordering::Greater => ordering.reverse(),
         };
-        let leads: Vec<_> = self.columns().iter().map(|column| column.lead(ring, self.target())).collect();
-        let degree = |index: usize| monoid.heft_of(&self.source().degrees()[index]);
+        let degree = |index: usize| ring.monoid().heft_of(&self.source().degrees()[index]);
         let mut indices: Vec<usize> = (0..self.column_count()).collect();
-        indices.sort_by(|&i, &j| match (leads[i], leads[j]) {
-            (Some(a), Some(b)) => {
-                let terms = self.target().compare(monoid, (a.row, a.monomial), (b.row, b.monomial));
-                let sizes = || match (a.coefficient.as_integer(), b.coefficient.as_integer()) {
-                    (Some(a), Some(b)) if !ring.domain().is_field() => a.cmp_abs(&b),
-                    _ => Ordering::Equal,
-                };
-                directed(degree(i).cmp(&degree(j)), by_degree).then(directed(terms.then_with(sizes), by_lead))
-            }
-            (a, b) => a.is_none().cmp(&b.is_none()),
+        indices.sort_by(|&i, &j| {
+            let (v, w) = (columns[i].entries(), columns[j].entries());
+            let mut each =
+                v.iter().rev().zip(w.iter().rev()).map(|(a, b)| a.0.cmp(&b.0).then_with(|| ring.compare(&a.1, &b.1)));
+            let entries = each.find(|ordering| ordering.is_ne()).unwrap_or_else(|| v.len().cmp(&w.len()));
+            w.is_empty()
+                .cmp(&v.is_empty())
+                .then(directed(degree(i).cmp(&degree(j)), by_degree))
+                .then(directed(entries, by_entries))
         });
         indices
     }

@@ -23,7 +23,7 @@ parseRows := text -> (
         c := if isAt "[0-9]" then (n := integer(); if accept "/" then n / integer() else n) else 1;
         fold(times, c, while isAt "[a-zA-Z(]" list (x := atom(); if isAt "[0-9]" then x^(integer()) else x)));
     signed := () -> if accept "-" then -term() else (accept "+"; term());
-    polynomial = () -> sum prepend(signed(), while isAt "[-+]" list signed());
+    polynomial = () -> if isAt "^[,;]?$" then 0 else sum prepend(signed(), while isAt "[-+]" list signed());
     rows := separated(() -> separated(polynomial, ","), ";");
     if place < #letters then fail();
     rows)

@@ -129,7 +129,7 @@ flatPrimes = (I, limit) -> I.cache#(symbol minimalPrimes, limit) ??= (
         error "decomposition is implemented only in commutative rings with a global order";
     if coefficientRing R === ZZ then return select(apply(primesOverIntegers I, trim), P -> codim P <= limit);
     if hasMonomialGenerators I then
-        return select(apply(irreducibleDecomposition monomialRadical I, ideal), P -> codim P <= limit);
+        return select(apply(irreducibleDecomposition monomialRadical I, trim @@ ideal), P -> codim P <= limit);
     sort(apply(select(primesOverField I, P -> codim P <= limit), P -> trim ideal generators gb P), codim))
 
 -- For an ideal of ZZ or of a field: the prime powers whose intersection it is.
@@ -168,7 +168,7 @@ separators := (P, primes) -> unique for Q in primes list (
 monomialDecomposition := I -> (
     components := irreducibleDecomposition monomialIdeal generators I;
     primes := unique apply(components, radical);
-    apply(primes, P -> (ideal P, ideal intersect select(components, Q -> radical Q === P))))
+    apply(primes, P -> (trim ideal P, trim ideal intersect select(components, Q -> radical Q === P))))
 
 -- The part of the decomposition still missing shows in the colon ideal by the part that is known: the minimal primes
 -- of that are associated, and the component at each is the hull of I plus high enough powers of its generators.
@@ -178,7 +178,7 @@ flatDecomposition := I -> I.cache.primaryDecomposition ??= (
     found := apply(primes, P -> (P, if isSubset(P, I) then P else hull(saturateByAll(I, separators(P, primes)), P)));
     known := intersectAll(ring I, apply(found, last));
     while not isSubset(known, I) do for P in flatPrimes(quotient(I, known), infinity) do for n from 1 do (
-        Q := hull(I + P^[n], P);
+        Q := hull(I + generatorPowers(P, n), P);
         smaller := intersect(known, Q);
         if not isSubset(quotient(I, smaller), P) then (found = append(found, (P, Q)); known = smaller; break));
     found)

@@ -3,7 +3,7 @@
 export {"eliminate"}
 
 -- A ring with the variables of R, those at `places` first and under the given order, and the maps there and back.
-reordered = (R, places, order) -> (
+reordered = (R, places, order) -> R.cache#(symbol eliminate, places, order) ??= (
     sequence := places | select(numgens R, i -> not isMember(i, places));
     hefts := heft R;
     weights := apply(degrees R, d -> if hefts === null then 1 else dotProduct(d, hefts));
@@ -47,7 +47,7 @@ minimalPresentation Ideal := prune Ideal := o -> I -> (
     R := ring I;
     (J, up, down) := flatPresentation R;
     P := ring J;
-    excluded := apply(o.Exclude, variableIndex);
+    excluded := apply(o.Exclude, x -> variableIndex if instance(x, ZZ) then x else promote(x, R));
     (remaining, images, kept) := (generators(up I + J), vars P, toList(0 ..< numgens P));
     while (
         solved := solvableVariable(flatten entries remaining, excluded) ??

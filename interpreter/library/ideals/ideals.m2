@@ -7,7 +7,8 @@ Ideal.synonym = "ideal"
 ideal Matrix := f -> (
     R := ring f;
     if not isBetweenFreeModules f then error "expected map between free modules";
-    if numRows f != 1 or not hasDegreeZero target f or not all(degree f, zero) then f = map(R^1, , flatten f);
+    if numRows f != 1 or not hasDegreeZero target f or not all(degree f, zero) or not engineIsHomogeneous f then
+        f = (if (g := map(R^1, , flatten f)) === f then f else g);
     new Ideal from {symbol generators => f, symbol ring => R, symbol cache => new CacheTable})
 ideal RingElement := ideal Number := x -> ideal matrix x
 ideal Module := M -> if isIdeal M then ideal generators M else error "expected a submodule of a free module of rank 1"
@@ -35,7 +36,7 @@ isIdeal Ideal := I -> true
 isHomogeneous Ideal := I -> isHomogeneous I.generators
 support Ideal := I -> rsort support I.generators
 jacobian Ideal := I -> jacobian I.generators
-homogenize(Ideal, RingElement) := (I, x) -> ideal homogenize(I.generators, x)
+homogenize(Ideal, RingElement) := (I, x) -> ideal homogenize(generators gb I, x)
 flattenRing Ideal := o -> I -> flattenIdeal(I, o)
 
 generator = method()
@@ -70,9 +71,9 @@ Ideal * Ideal := (I, J) -> (requireSameRing(I, J); ideal(I.generators ** J.gener
 Ideal ^ ZZ := (I, n) -> if n < 0 then error "expected a non-negative exponent" else ideal symmetricPower(n, I.generators)
 Ideal ^ Array := (I, n) -> (
     R := ring I;
-    if #n == 1 then ideal matrix(R, {apply(I_*, f -> f^(n#0))})
-    else if #n == numgens R then (map(R, R, apply(generators R, toList n, power))) I
-    else error "expected one exponent, or one for each variable")
+    if #n != 1 and #n != numgens R then error "expected one exponent, or one for each variable";
+    (map(R, R, apply(numgens R, i -> R_i^(n#(i % #n))))) I)
+generatorPowers = (I, n) -> ideal matrix(ring I, {apply(I_*, f -> f^n)})
 Ideal * Module := (I, M) -> (requireSameRing(I, M); subquotient(ambient M, I.generators ** generators M, relations M))
 Ideal * Vector := (I, v) -> image(I.generators ** matrix v)
 Ideal * Ring := (I, R) -> promote(I, R)

@@ -11,7 +11,7 @@ intersectOptions := {MinimalGenerators => true, Strategy => null}
 intersect Ideal := intersect Module := intersectOptions >> o -> x -> trimmedIf(o, x)
 intersect(Ideal, Ideal) := intersectOptions >> o -> (I, J) -> (
     requireSameRing(I, J);
-    if instance(I, MonomialIdeal) and instance(J, MonomialIdeal) then monomialIntersection(I, J)
+    if instance(I, MonomialIdeal) and hasMonomialGenerators J then monomialIntersection(I, J)
     else if hasMonomialGenerators I and hasMonomialGenerators J then trimmedIf(o, ideal monomialIntersection(I, J))
     else trimmedIf(o, ideal modulo(matrix(ring I, {{1}, {1}}), generators I ++ generators J)))
 intersect(Module, Module) := intersectOptions >> o -> (M, N) -> (
@@ -35,7 +35,7 @@ requireUnlimited := o -> if (o.BasisElementLimit, o.DegreeLimit, o.PairLimit) =!
 quotient(Ideal, Ideal) := Ideal => o -> (I, J) -> (
     requireSameRing(I, J);
     requireUnlimited o;
-    if instance(I, MonomialIdeal) and instance(J, MonomialIdeal) then monomialQuotient(I, J)
+    if instance(I, MonomialIdeal) and hasMonomialGenerators J then monomialQuotient(I, J)
     else if hasMonomialGenerators I and hasMonomialGenerators J then trimmedIf(o, ideal monomialQuotient(I, J))
     else transporter(generators J, generators I))
 quotient(Module, Module) := Ideal => o -> (M, N) -> (
@@ -92,8 +92,9 @@ saturate(Ideal, Ideal) := Ideal => o -> (I, J) -> (
     requireSameRing(I, J);
     requireUnlimited o;
     R := ring I;
-    if hasMonomialGenerators I and hasMonomialGenerators J or not R.?FlatMonoid or not isCommutative R or
-        not (options R.FlatMonoid).Global then return trimmedIf(o, saturateByQuotients(I, J));
+    if hasMonomialGenerators I and hasMonomialGenerators J then
+        return quotient(I, generatorPowers(J, max prepend(1, flatten flatten apply(I_*, exponents))), o);
+    if not R.?FlatMonoid or not isCommutative R or not (options R.FlatMonoid).Global then return trimmedIf(o, saturateByQuotients(I, J));
     up := (flatPresentation R)#1;
     trimmedIf(o, viaFlatRing(I, K -> (
         divisors := if ring K === R then J else up J;

@@ -21,6 +21,9 @@ moduleBasis := (low, high, M, o) -> (
     (low, high) = (degreeBound(R, low), degreeBound(R, high));
     if low =!= null and high =!= null and low =!= high and #high > 1 then error "expected a singly graded ring for a range of degrees";
     G := gb presentation M;
+    if not isField scalarRing R and R.?FlatMonoid and not isFlatPolynomialRing R and
+        not all(first entries generators gb first flatPresentation R, f -> isUnit leadCoefficient f) then
+        error "basis is implemented over ZZ only for rings whose relations have lead coefficient 1";
     leads := if isField scalarRing R then leadMonomials G else (
         f := leadTerm G;
         f_(positions(entries transpose f, column -> any(column, x -> x != 0 and isUnit leadScalar x))));

@@ -7,7 +7,7 @@ map(Module, Module, RingMap, Matrix) := Matrix => o -> (M, N, phi, f) -> (
     if target phi =!= ring M or source phi =!= ring N then error "expected a ring map from the ring of the source to that of the target";
     carried := map(M, phi cover N, f, Degree => o.Degree ?? 0);
     engineRetarget(carried, N, phi))
-map(Module, Module, RingMap, List) := Matrix => o -> (M, N, phi, rows) -> map(M, N, phi, matrix(ring M, rows), o)
+map(Module, Module, RingMap, List) := Matrix => o -> (M, N, phi, rows) -> map(M, N, phi, map(cover M, phi cover N, rows), o)
 map(Module, Nothing, RingMap, Matrix) := Matrix => o -> (M, nothing, phi, f) -> (
     lower := phi.cache.DegreeLift ?? (d -> zeroDegree source phi);
     map(M, (source phi)^(-apply(degrees source map(M, , f, Degree => o.Degree), lower)), phi, f, o))

@@ -84,9 +84,10 @@ trace Matrix := f -> (
     if numRows f != numColumns f or not isBetweenFreeModules f then error "expected a square matrix between free modules";
     sum(numRows f, i -> f_(i, i)) + 0_(ring f))
 
-carried := (M, R, carry, degreeMap) -> (
+carried = (M, R, carry, degreeMap) -> (
     F := R^(-apply(degrees ambient M, degreeMap));
-    if isFreeModule M then F else subquotient(F, if M.?generators then carry M.generators, if M.?relations then carry M.relations))
+    if isDirectSum M and #components M > 1 and isFreeModule M then directSum apply(components M, N -> carried(N, R, carry, degreeMap))
+    else if isFreeModule M then F else subquotient(F, if M.?generators then carry M.generators, if M.?relations then carry M.relations))
 entrywise := (f, R, move) -> (
     rows := applyTable(entries f, move);
     if not any(rows, row -> isMember(null, row)) then map(R^(numRows f), R^(numColumns f), rows))

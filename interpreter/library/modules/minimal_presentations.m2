@@ -21,8 +21,12 @@ constantPart = f -> (R := ring f; k := scalarRing R; if R === k then f else (map
 complement = method()
 complement Matrix := f -> (
     if not isHomogeneous f then error "expected homogeneous matrix";
-    if not isField scalarRing ring f then error "complement is implemented only for algebras over a field";
-    (id_(target f))_(rowsWithoutPivot constantPart f))
+    if isField scalarRing ring f then return (id_(target f))_(rowsWithoutPivot constantPart f);
+    degs := degrees target f;
+    pieces := for d in unique degs list (
+        rows := positions(degs, e -> e == d);
+        (id_(target f))_rows * promote(cover (prune cokernel constantPart f^rows).cache.pruningMap, ring f));
+    if #pieces == 0 then id_(target f) else map(target f, , concatCols pieces))
 
 -- The rows that hold no lead term of the column space, where later rows lead.
 rowsWithoutPivot = f -> (

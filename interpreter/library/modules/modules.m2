@@ -90,7 +90,9 @@ isSubquotient = method(TypicalValue => Boolean)
 isSubquotient(Module, Module) := (M, N) -> ring M === ring N and ambient M === ambient N and
     spanningColumns M % spanningColumns N == 0 and relations N % relations M == 0
 isSubset(Module, Module) := (M, N) -> isSubquotient(M, N) and relations M % relations N == 0
-Module == Module := (M, N) -> M === N or isSubset(M, N) and spanningColumns N % spanningColumns M == 0
+Module == Module := (M, N) -> M === N or (
+    if ambient M === ambient N then isSubset(M, N) and spanningColumns N % spanningColumns M == 0
+    else ring M === ring N and isSubmodule M and isSubmodule N and M == 0 and N == 0)
 Module == ZZ := (M, n) -> (
     if n != 0 then error "attempted to compare module to nonzero integer";
     if M.?relations then generators M % M.relations == 0 else generators M == 0)

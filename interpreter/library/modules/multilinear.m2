@@ -16,7 +16,10 @@ Module ** Module := (M, N) -> (
     whole := (
         if isFreeModule M then (if isFreeModule N then F else spread(N, g -> kronecker(id_M, g)))
         else if isFreeModule N then spread(M, f -> kronecker(f, id_N))
-        else cokernel(kronecker(id_(cover M), presentation N) | kronecker(presentation M, id_(cover N))));
+        else (
+            f := presentation M;
+            byGenerator := flatten table(numgens N, numColumns f, (j, k) -> k * numgens N + j);
+            cokernel(kronecker(id_(cover M), presentation N) | (kronecker(f, id_(cover N)))_byGenerator)));
     whole.cache.formation = FunctionApplication{tensor, (M, N)};
     whole)
 Matrix ** Matrix := (f, g) -> (
@@ -146,7 +149,7 @@ symmetricAlgebra = method(Options => monoidDefaults)
 symmetricAlgebra Module := o -> M -> M.cache#(symmetricAlgebra, o) ??= (
     R := ring M;
     graded := o.Degrees === null and R.?FlatMonoid;
-    S := R makeMonoid overlay(o, {Variables => o.Variables ?? numgens M} | if not graded then {} else {
+    S := R makeMonoid overlay(o, {Variables => o.Variables ?? numgens M} | if not graded then {Join => false} else {
         Degrees => apply(degrees M, d -> prepend(1, d)), DegreeRank => 1 + degreeLength R, Join => false,
         DegreeMap => d -> prepend(0, d), DegreeLift => d -> drop(d, 1)});
     S / ideal(vars S * promote(presentation M, S)))

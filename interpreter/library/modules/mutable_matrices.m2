@@ -15,6 +15,8 @@ scan({Ring, RingFamily}, T -> (
     mutableMatrix(T, ZZ, ZZ) := o -> (R, m, n) -> mutableMatrix map(R^m, R^n, 0);
     mutableIdentity(T, ZZ) := o -> (R, n) -> mutableMatrix id_(R^n)))
 
+new MutableMatrix from Matrix := (T, f) -> mutableMatrix f
+new Matrix from MutableMatrix := (T, A) -> matrix A
 matrix MutableMatrix := o -> A -> map(freeMap A, Degree => o.Degree)
 ring MutableMatrix := A -> A.Ring
 numRows MutableMatrix := A -> first engineShape A

@@ -17,6 +17,7 @@ scan({Ring, RingFamily}, T -> (
     vector(T, Matrix) := (R, f) -> vector promote(f, R)))
 scan({Module, Ring, RingFamily}, T -> vector(T, RingElement) := vector(T, Number) := (M, x) -> vector(M, {x}))
 
+new Matrix from Vector := (T, v) -> v#0
 matrix Vector := o -> v -> v#0
 module Vector := v -> target v#0
 ring Vector := v -> ring v#0

@@ -46,14 +46,9 @@ sylvesterMatrix(RingElement, RingElement, RingElement) := (f, g, x) -> (
 resultant = method(Options => {Algorithm => null})
 resultant(RingElement, RingElement, RingElement) := o -> (f, g, x) -> determinant sylvesterMatrix(f, g, x)
 
--- The resultant with the derivative, which counts as having degree one less even where its lead term vanishes.
+-- As in Macaulay2, the resultant with the derivative, with no change of sign or division by the lead coefficient.
 discriminant = method(Options => {Algorithm => null})
-discriminant(RingElement, RingElement) := o -> (f, x) -> (
-    derivative := diff(x, f);
-    if derivative == 0 then return 0_(ring f);
-    n := degree(x, f);
-    lead := first coefficientsIn(x, n, f);
-    (-1)^(n * (n - 1) // 2) * lead^(n - 1 - degree(x, derivative)) * resultant(f, derivative, x) // lead)
+discriminant(RingElement, RingElement) := o -> (f, x) -> resultant(f, diff(x, f), x)
 
 roots = method(Options => {Precision => -1, Unique => false})
 roots RingElement := o -> f -> (

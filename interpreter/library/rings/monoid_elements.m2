@@ -55,9 +55,9 @@ printsAsExpression MonoidElement
 
 -- A variable stands for its name in a range, or under a subscript.
 scan({RingElement, MonoidElement}, T -> (
-    valuesOf := (x, names) -> apply(names, name -> try name_(class x) else value name);
-    T .. T := (x, y) -> valuesOf(x, baseName x .. baseName y);
-    T ..< T := (x, y) -> valuesOf(x, baseName x ..< baseName y);
+    valuesOf := (x, y, names) -> if class x =!= class y then names else apply(names, name -> try name_(class x) else name);
+    T .. T := (x, y) -> valuesOf(x, y, baseName x .. baseName y);
+    T ..< T := (x, y) -> valuesOf(x, y, baseName x ..< baseName y);
     T .. Thing := (x, y) -> baseName x .. y;
     T ..< Thing := (x, y) -> baseName x ..< y;
     Thing .. T := (x, y) -> x .. baseName y;

@@ -195,19 +195,22 @@ followsInName := (x, y) -> (
         #i == #j and #i > 0 and instance(last i, ZZ) and drop(i, -1) === drop(j, -1) and last j === last i + 1))
 
 -- Whether the variables are all those of a box of subscripts, in order.
-fillsBox := names -> all(names, x -> instance(x, IndexedVariable) and x#0 === names#0#0) and
+fillsBox := names -> all(names, x -> instance(x, IndexedVariable)) and
     not instance(names#0#1, List) and all(flatList {names#0#1, names#-1#1}, i -> instance(i, ZZ)) and
-    (try toList(names#0#1 .. names#-1#1) === apply(names, last) else false)
+    (
+    letters := if names#0#0 === names#-1#0 then {names#0#0} else try toList(names#0#0 .. names#-1#0) else {};
+    try apply(names, toList) === flatten table(letters, toList(names#0#1 .. names#-1#1), (x, i) -> {x, i}) else false)
 
 variableRanges = M -> (
     (names, shown, i) := (M.generatorSymbols, M.generatorExpressions, 0);
     while i < #names list (
-        j := i;
-        while j + 1 < #names and instance(names#i, IndexedVariable) and instance(names#(j + 1), IndexedVariable) and
-            names#(j + 1)#0 === names#i#0 do j += 1;
-        if j == i or not fillsBox take(names, {i, j}) then (
-            j = i;
-            while j + 1 < #names and followsInName(names#j, names#(j + 1)) do j += 1);
+        -- A box may end wherever the letter changes.
+        indexed := i;
+        while indexed < #names and instance(names#indexed, IndexedVariable) do indexed += 1;
+        ends := select(i + 1 ..< indexed, k -> k + 1 == indexed or names#(k + 1)#0 =!= names#k#0);
+        boxes := select(ends, k -> fillsBox take(names, {i, k}) and names#i#1 =!= names#k#1);
+        j := if #boxes > 0 then last boxes else i;
+        if j == i then while j + 1 < #names and followsInName(names#j, names#(j + 1)) do j += 1;
         range := if j == i then unhold shown#i else BinaryOperation{symbol .., unhold shown#i, unhold shown#j};
         i = j + 1;
         range))

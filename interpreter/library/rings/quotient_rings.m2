@@ -83,7 +83,11 @@ flattened := (R, I, o, Default) -> (
         () -> if template#0 === Ring then S else J,
         () -> map(S, R, if isQuotientOf(S, R) then apply(generators R, x -> lift(x, S)) else generators(S, CoefficientRing => k)),
         () -> map(R, S, generators(R, CoefficientRing => k))};
-    unsequence toSequence apply(#template, i -> if template#i =!= Nothing then results#i()))
+    found := apply(#template, i -> if template#i =!= Nothing then results#i());
+    if I === null and template#0 === Ring and found#?1 and found#1 =!= null then (
+        back := found#2 ?? results#2();
+        ((found#1).cache.inverse, back.cache.inverse) = (back, found#1));
+    unsequence toSequence found)
 
 flattenRing = method(Options => {CoefficientRing => null, Result => (Thing, RingMap)})
 flattenRing Ring := o -> R -> (

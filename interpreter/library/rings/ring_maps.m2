@@ -15,13 +15,13 @@ defaultDegreeMap := (S, R) -> (
 
 -- The variable of S with the name of the i-th generator of R. Where a tower repeats a name, the occurrences pair off.
 namesake := (S, R, i) -> (
-    name := toString (allNames R)#i;
+    name := (allNames R)#i;
     if isBuiltOn(S, R) then promote((allGenerators R)#i, S)
-    else if not S.?indexStrings or not S.indexStrings#?name then 0_S
+    else if not S.?indexSymbols or not S.indexSymbols#?name then 0_S
     else (
-        earlier := if #R.indexStrings == #allNames R then 0 else number(take(allNames R, i), x -> toString x === name);
-        if earlier == 0 then S.indexStrings#name
-        else (allGenerators S)#((positions(allNames S, x -> toString x === name))#earlier ?? return S.indexStrings#name)))
+        earlier := if #R.indexSymbols == #allNames R then 0 else number(take(allNames R, i), x -> x === name);
+        places := if earlier > 0 then positions(allNames S, x -> x === name) else {};
+        if places#?earlier then (allGenerators S)#(places#earlier) else S.indexSymbols#name))
 
 -- Generators of the base rings that are given no image go to themselves, or else to their namesakes.
 makeRingMap := (S, R, images, o) -> (
@@ -134,7 +134,7 @@ substitution := (R, rules) -> (
 scan({RingElement, Matrix, Vector, Module, Ideal}, T -> (
     if T =!= RingElement then substitute(T, Matrix) := (x, images) -> (map(ring x, images)) x;
     substitute(T, Ring) := substitute(T, RingFamily) := (x, R) -> (map(asRing R, ring x)) x;
-    substitute(T, List) := (x, rules) -> if #rules == 0 then x else (substitution(ring x, rules)) x;
+    substitute(T, List) := (x, rules) -> if #rules == 0 and numgens ring x > 0 then x else (substitution(ring x, rules)) x;
     substitute(T, Option) := (x, rule) -> substitute(x, {rule})))
 substitute(Matrix, ZZ) := (m, n) -> (
     if n == 0 then substitute(m, map((ring m)^1, (ring m)^(numgens ring m), 0)) else error "expected integer to be zero")
@@ -145,11 +145,13 @@ graphOptions := {MonomialOrder => {GRevLex, Position => Up}, MonomialSize => 32,
 graphIdeal = method(Options => graphOptions)
 graphIdeal RingMap := o -> f -> (
     (R, S) := (source f, target f);
+    if not R.?FlatMonoid and isBuiltOn(S, R) then R = R (monoid[]);
+    if not S.?FlatMonoid and isBuiltOn(R, S) then S = S (monoid[]);
     if coefficientRing R =!= coefficientRing S then error "expected polynomial rings over the same ring";
     degs := degrees S | apply(degrees R, f.cache.DegreeMap);
     T := tensor(S, R, Degrees => degs, MonomialOrder => o.MonomialOrder, VariableBaseName => o.VariableBaseName);
     fromTarget := map(T, S, take(generators T, numgens S));
-    ideal matrix(T, {apply(numgens R, i -> T_(numgens S + i) - fromTarget f R_i)}))
+    ideal matrix(T, {apply(numgens R, i -> T_(numgens S + i) - fromTarget promote(f R_i, S))}))
 graphRing = method(Options => graphOptions)
 graphRing RingMap := o -> f -> (I := graphIdeal(f, o); ring I / I)
 
