@@ -3,7 +3,9 @@
 export {
     "PackageDictionary", "debug", "dismiss", "endPackage", "exportFrom", "importFrom", "loadPackage",
     "needsPackage", "newPackage", "package", "readPackage"}
-exportMutable {"loadedPackages"}
+exportMutable {"HomologicalAlgebraPackage", "loadedPackages"}
+
+HomologicalAlgebraPackage = "Complexes"
 
 PackageDictionary = new Dictionary
 PackageDictionary#"Core" = symbol Core
@@ -12,9 +14,13 @@ Package.GlobalAssignHook = globalAssignFunction
 Package.GlobalReleaseHook = globalReleaseFunction
 
 -- Said of a name that is applied like a function but has no value.
-explainMissing = name -> for entry in standardNames do
-    if isMember(toString name, separate("\\s+", entry#1)) then
-        return concatenate(name, " is not implemented in m2k", if entry#0 != "Core" then {" (package ", entry#0, ")"})
+explainMissing = name -> for entry in standardNames do (
+    (owner, key) := (entry#0, toString name);
+    if not isMember(key, separate("\\s+", entry#1)) then continue;
+    public := (value PackageDictionary#owner).Dictionary;
+    if not public#?key then
+        return concatenate(key, " is not implemented in m2k", if owner != "Core" then {" (package ", owner, ")"});
+    if public#key =!= name then return concatenate(key, " belongs to the package ", owner, ", which is not in use here"))
 
 knownPackage := name -> if PackageDictionary#?name and instance(P := value PackageDictionary#name, Package) then P
 packageNamed := name -> knownPackage name ?? needsPackage name
@@ -192,10 +198,10 @@ describeBuiltIn := P -> (
     protect P.Dictionary)
 
 -- The library defines the names of the preloaded packages in Core, where other packages must not see them.
-splitOffPackage := (name, names) -> (
+splitOffPackage := (name, names, shared) -> (
     own := new Dictionary;
-    for key in separate("\\s+", names) do if Core.Dictionary#?key then own#key = remove(Core.Dictionary, key);
-    if #own == 0 then return;
+    for key in separate("\\s+", names) do if Core.Dictionary#?key then
+        own#key = if shared#?key then Core.Dictionary#key else remove(Core.Dictionary, key);
     P := preloaded#name = new Package from {
         "pkgname" => name, symbol Dictionary => own, "private dictionary" => own,
         "exported symbols" => unique values own, "exported mutable symbols" => {}};
@@ -205,7 +211,9 @@ splitOffPackage := (name, names) -> (
 
 User = null
 openUserPackage = () -> (
-    packages := nonnull for entry in standardNames list if entry#0 != "Core" then splitOffPackage toSequence entry;
+    coreNames := set separate("\\s+", (hashTable standardNames)#"Core");
+    packages := for entry in standardNames list
+        if entry#0 == "Core" then continue else splitOffPackage(entry#0, entry#1, coreNames);
     Core#"preloaded packages" = apply(packages, P -> P#"pkgname");
     describeBuiltIn Core;
     User = newPackage("User", Headline => "default package for interpreter interactions", DebuggingMode => true);

@@ -10,9 +10,12 @@ pub fn register(vm: &mut Vm) {
     vm.define_variable("loadDepth", 3);
     vm.function("error", |vm: &mut Vm, arguments: Arguments| -> Result {
         Err(match &arguments.0[..] {
-            [error] if let Some(failure) = error.native::<Failure>() => {
-Unwind::Failure(Failure { reason: Reason::Raised(error.clone()), trace: failure.trace.clone(), reported: false }).into()
-}
+            [error] if let Some(failure) = error.native::<Failure>() => Unwind::Failure(Failure {
+                reason: Reason::Raised(error.clone()),
+                trace: failure.trace.clone(),
+                reported: false,
+            })
+            .into(),
             parts => Error::new(message(vm, parts)?),
         })
     });

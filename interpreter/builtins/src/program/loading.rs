@@ -61,7 +61,7 @@ fn find(vm: &Vm, name: &Path) -> Result<PathBuf> {
 fn run_file(vm: &mut Vm, file: &Path, run: impl FnOnce(&mut Vm, Reader) -> Result<()>) -> Result<()> {
     let name = file.display().to_string();
     let text = std::fs::read_to_string(file).map_err(|error| Error::new(format!("cannot read \"{name}\": {error}")))?;
-    let whole_path = file.canonicalize().unwrap_or_else(|_| file.to_owned());
+    let whole_path = std::path::absolute(file)?;
     let folder = whole_path.parent().unwrap_or(Path::new("")).join("");
     let settings = [("currentFileName", whole_path.as_path()), ("currentFileDirectory", &folder)];
     let saved = settings.map(|(name, path)| {
@@ -74,7 +74,7 @@ fn run_file(vm: &mut Vm, file: &Path, run: impl FnOnce(&mut Vm, Reader) -> Resul
     result?;
     let loaded_files: Table = vm.setting("loadedFiles")?;
     loaded_files.insert(loaded_files.len().into(), whole_path.display().to_string().into());
-    vm.state::<Loaded>().0.borrow_mut().insert(whole_path);
+    vm.state::<Loaded>().0.borrow_mut().extend(whole_path.canonicalize());
     if vm.global("notify") == Value::True {
         write_error(vm, &format!(" -- loaded {name}\n"))?;
     }

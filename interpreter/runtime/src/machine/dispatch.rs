@@ -101,10 +101,12 @@ impl Vm {
         method: &Value,
     ) -> Result {
         let table = |class: &Value| match class {
-Value::Table(table) => Ok(table.clone()),
-_ => self.refuse_missing(class).and_then(|()| bail!("expected right hand parameter to be a hash table or sequence")),
-};
-let classes = classes.into_iter().map(table).collect::<Result<Vec<_>>>()?;
+            Value::Table(table) => Ok(table.clone()),
+            _ => self
+                .refuse_missing(class)
+                .and_then(|()| bail!("expected right hand parameter to be a hash table or sequence")),
+        };
+        let classes = classes.into_iter().map(table).collect::<Result<Vec<_>>>()?;
         if classes.len() > MAX_ARITY {
             bail!("expected at most {MAX_ARITY} types for a method");
         }

@@ -35,8 +35,10 @@ impl Vm {
                     (_, name) => format!("prefix operator {name} applied to object"),
                 };
                 let labels = [" ".repeat(12), format!(" {:^11}", operator.name())];
-let missing = (*operator == Operator::SPACE).then(|| self.explain_missing(&operands[0])).flatten();
-missing.unwrap_or_else(|| format!("no method for {to}{heading}:{}", self.describe_operands(labels, operands)))
+                let missing = (*operator == Operator::SPACE).then(|| self.explain_missing(&operands[0])).flatten();
+                missing.unwrap_or_else(|| {
+                    format!("no method for {to}{heading}:{}", self.describe_operands(labels, operands))
+                })
             }
             Reason::NoMethod { function, arguments } => {
                 let name = self.to_string(function).unwrap_or_else(|_| "a function".into());

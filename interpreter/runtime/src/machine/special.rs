@@ -71,7 +71,7 @@ impl Vm {
         match operands {
             [key, classes] if operator == Operator::SPACE && key.as_table().is_none() => {
                 if !key.is_function() {
-self.refuse_missing(key)?;
+                    self.refuse_missing(key)?;
                     bail!("expected left hand parameter to be a function, type, or a hash table");
                 }
                 self.install_checked(key, classes.spread(), function)
