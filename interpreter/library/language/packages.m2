@@ -198,10 +198,9 @@ describeBuiltIn := P -> (
     protect P.Dictionary)
 
 -- The library defines the names of the preloaded packages in Core, where other packages must not see them.
-splitOffPackage := (name, names, shared) -> (
+splitOffPackage := (name, names) -> (
     own := new Dictionary;
-    for key in separate("\\s+", names) do if Core.Dictionary#?key then
-        own#key = if shared#?key then Core.Dictionary#key else remove(Core.Dictionary, key);
+    for key in separate("\\s+", names) do if Core.Dictionary#?key then own#key = Core.Dictionary#key;
     P := preloaded#name = new Package from {
         "pkgname" => name, symbol Dictionary => own, "private dictionary" => own,
         "exported symbols" => unique values own, "exported mutable symbols" => {}};
@@ -213,7 +212,8 @@ User = null
 openUserPackage = () -> (
     coreNames := set separate("\\s+", (hashTable standardNames)#"Core");
     packages := for entry in standardNames list
-        if entry#0 == "Core" then continue else splitOffPackage(entry#0, entry#1, coreNames);
+        if entry#0 == "Core" then continue else splitOffPackage toSequence entry;
+    for P in packages do for key in keys P.Dictionary - coreNames do remove(Core.Dictionary, key);
     Core#"preloaded packages" = apply(packages, P -> P#"pkgname");
     describeBuiltIn Core;
     User = newPackage("User", Headline => "default package for interpreter interactions", DebuggingMode => true);
