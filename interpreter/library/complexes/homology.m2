@@ -10,10 +10,10 @@ HH = new ScriptedFunctor from {
     superscript => i -> new ScriptedFunctor from {argument => x -> cohomology splice(i, x)},
     argument => x -> homology x}
 
-homology(ZZ, Complex) := Module => (i, C) -> C.cache#(homology, i) ??= homology(C.dd_i, C.dd_(i + 1))
-homology Complex := Complex => C -> C.cache.homology ??= complex(apply(spots C, i -> homology(i, C)), Base => min C)
-homology(ZZ, ComplexMap) := Matrix => (i, f) -> inducedMap(homology(i + degree f, target f), homology(i, source f), f_i)
-homology ComplexMap := ComplexMap => f -> mapWith(homology target f, homology source f, degree f, i -> homology(i, f))
+homology(ZZ, Complex) := Module => o -> (i, C) -> C.cache#(homology, i) ??= homology(C.dd_i, C.dd_(i + 1))
+homology Complex := Complex => o -> C -> C.cache.homology ??= complex(apply(spots C, i -> homology(i, C)), Base => min C)
+homology(ZZ, ComplexMap) := Matrix => o -> (i, f) -> inducedMap(homology(i + degree f, target f), homology(i, source f), f_i)
+homology ComplexMap := ComplexMap => o -> f -> mapWith(homology target f, homology source f, degree f, i -> homology(i, f))
 cohomology(ZZ, Complex) := cohomology(ZZ, ComplexMap) := o -> (i, x) -> homology(-i, x)
 
 isExact = method(TypicalValue => Boolean)

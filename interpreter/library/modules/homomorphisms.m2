@@ -36,8 +36,8 @@ scan({(Module, Nothing), (Nothing, Module), (Nothing, Nothing)}, (X, Y) -> (
     inducedMap(X, Y, Matrix) := o -> (M, N, f) -> inducedMap(M ?? target f, N ?? source f, f, o);
     inducesWellDefinedMap(X, Y, Matrix) := (M, N, f) -> inducesWellDefinedMap(M ?? target f, N ?? source f, f)))
 
-homology = method()
-homology(Matrix, Matrix) := Module => (g, f) -> (
+homology = method(Options => {})
+homology(Matrix, Matrix) := Module => o -> (g, f) -> (
     if numColumns g != numRows f then error "expected maps to be composable";
     if g * f != 0 then error "expected maps whose composite is zero";
     M := source g;
