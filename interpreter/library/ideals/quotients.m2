@@ -33,6 +33,7 @@ requireUnlimited := o -> if (o.BasisElementLimit, o.DegreeLimit, o.PairLimit) =!
     error "limits on quotients and saturations are not implemented"
 
 quotient(Ideal, Ideal) := Ideal => o -> (I, J) -> (
+    if ring J === ZZ then J = promote(J, ring I);
     requireSameRing(I, J);
     requireUnlimited o;
     if instance(I, MonomialIdeal) and hasMonomialGenerators J then monomialQuotient(I, J)

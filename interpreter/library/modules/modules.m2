@@ -134,8 +134,9 @@ moduleExpression := (M, shown, free) -> (
     else Superscript{unhold expression ring M, free})
 hasDegreeZero = M -> all(degrees M, d -> all(d, zero))
 
-net Module := M -> if isFreeModule M and numgens M == 0 then net "0" else net expression M
-expression Module := M -> moduleExpression(M, expression, expression numgens M)
+moduleZero = new (new Type of ZeroExpression) from {0}
+expression Module := M -> moduleExpression(M, expression,
+    if numgens M == 0 then moduleZero else expression numgens M)
 describe Module := M -> Describe moduleExpression(M, f -> (describe f)#0,
     if hasDegreeZero M then hold numgens M else expression runLengthEncode(-degrees M))
 toExternalString Module := M -> toString describe M

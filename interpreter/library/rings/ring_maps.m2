@@ -126,7 +126,8 @@ substitution := (R, rules) -> (
         given#i = rule#1);
     S := commonRing values given;
     isComplete := A -> all(#allGenerators R - #allGenerators A, i -> given#?i);
-    kept := first select(1, append(baseRingsOf R, R), A -> isComplete A and (isBuiltOn(A, scalarRing R) or #allGenerators scalarRing R > 0));
+    candidates := append(if instance(R, FractionField) then drop(baseRingsOf R, -1) else baseRingsOf R, R);
+    kept := first select(1, candidates, A -> isComplete A and (isBuiltOn(A, scalarRing R) or #allGenerators scalarRing R > 0));
     if #allGenerators kept == 0 then kept = last select(append(baseRingsOf R, R), A -> #allGenerators A == 0 and not A.?FlatMonoid);
     S = try largerRing(S, kept) else if #allGenerators kept == 0 then S else error "destinations not specified for all generators";
     map(S, R, apply(#allGenerators R, i -> given#i ?? (allGenerators kept)#(i - #allGenerators R))))

@@ -110,6 +110,11 @@ fn dissect_quietly<'a>(vm: &Vm, value: &'a Value) -> Option<(Kind, &'a [Value])>
     Kind::find(vm, value).and_then(|_| dissect(vm, value).ok())
 }
 
+/// The exponent of a free module of rank zero, which shows as `0` but is written `R^0`.
+fn is_rank_zero(vm: &Vm, exponent: &Value) -> bool {
+    *exponent == vm.global("moduleZero")
+}
+
 fn is_one(vm: &Vm, value: &Value) -> bool {
     matches!(view_of(vm, value), (None, [Value::Int(1)]))
 }
