@@ -21,7 +21,7 @@ pub struct Names {
     pub target: Value,
 }
 
-const SYNONYMS: [(&str, &str); 11] = [
+const SYNONYMS: [(&str, &str); 13] = [
     ("ann", "annihilator"),
     ("ass", "associatedPrimes"),
     ("coker", "cokernel"),
@@ -32,6 +32,8 @@ const SYNONYMS: [(&str, &str); 11] = [
     ("minprimes", "minimalPrimes"),
     ("numcols", "numColumns"),
     ("numrows", "numRows"),
+    ("res", "freeResolution"),
+    ("resolution", "freeResolution"),
     ("sub", "substitute"),
 ];
 

@@ -2,12 +2,11 @@
 
 export {
     "Engine", "Homogenization", "Nonminimal", "NonminimalWithGB", "OverField", "OverZZ", "augmentationMap", "freeResolution",
-    "horseshoeResolution", "pdim", "res", "resolution", "resolutionMap"}
+    "horseshoeResolution", "pdim", "resolutionMap"}
 
 freeResolution = method(TypicalValue => Complex, Options => {
     DegreeLimit => infinity, HardDegreeLimit => {}, LengthLimit => infinity, PairLimit => infinity, ParallelizeByDegree => false,
     SortStrategy => 0, StopBeforeComputation => false, Strategy => null, SyzygyLimit => infinity})
-res = resolution = freeResolution
 
 -- Each strategy is a way to a resolution that the one algorithm here finds too.
 strategies := {null, 0, 1, 2, 3, Engine, Homogenization, Nonminimal, NonminimalWithGB, OverField, OverZZ, Syzygies}

@@ -57,4 +57,4 @@ scan({symbol .., symbol ..<}, op -> (
     installMethod(op, IndexedVariableTable, Thing, (x, y) -> range(baseName x, y));
     installMethod(op, Thing, IndexedVariableTable, (x, y) -> range(x, baseName y))))
 
-vars List := vars Sequence := numbers -> toSequence apply(splice numbers, vars)
+vars List := vars Sequence := numbers -> apply(splice numbers, vars)

@@ -86,7 +86,8 @@ fn round_to_multiple(x: &Number, scale: &Number, precision: u32) -> Result<Numbe
         }
         _ => {
             let scaled = x.times(scale)?.to_real(precision).round_even();
-            Number::from(scaled).over(scale)?
+            // Adding zero turns -0 into 0.
+            Number::from(scaled + Float::new(precision)).over(scale)?
         }
     })
 }
