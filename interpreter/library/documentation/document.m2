@@ -13,7 +13,9 @@ beginDocumentation = () -> (
 -- Runs the rest of the package's file, among the names that the package saw.
 readDocumentation = P -> if P#?"unread documentation" then (
     (file, row, dictionaries) := remove(P, "unread documentation");
-    text := concatenate(row : newline, demark(newline, drop(lines get file, row)));
+    source := lines get file;
+    start := 1 + last positions(take(source, row), line -> match("beginDocumentation", line));
+    text := concatenate(start : newline, demark(newline, drop(source, start)));
     saved := P#"test inputs";
     P#"test inputs" = new MutableList;
     withSetting(symbol loadedPackages, loadedPackages, () ->

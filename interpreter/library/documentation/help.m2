@@ -21,18 +21,26 @@ exampleInputs := x -> (
     else if instance(x, Hypertext) or instance(x, VisibleList) then flatten apply(toList x, exampleInputs)
     else {})
 
--- Puts each example's transcript in place of its input.
-withTranscripts := page -> (
+-- Runs the examples, with the options of `capture`. Gives whether one failed, and the page with their output.
+withTranscripts = true >> o -> page -> (
     inputs := exampleInputs page;
-    if #inputs == 0 then return page;
-    transcripts := iterator drop(separate("(^|\n)(?=i+[0-9]+ : )", last capture inputs), 1);
+    if #inputs == 0 then return (false, page);
+    (failed, transcript) := capture(inputs, o);
+    statements := drop(separate("^(?=i+[0-9]+ : )", transcript), 1);
+    -- An example may be several statements, so it takes them for as long as it holds their first lines.
+    firstLine := statement -> replace("\\Ai+[0-9]+ : |\\n(?s:.*)", "", statement);
+    outputOf := input -> concatenate while #statements > 0 and (line := firstLine statements#0) != ""
+        and (found := regex(regexQuote line, input)) =!= null list (
+            input = substring(found#0#0 + found#0#1, input);
+            first (statements#0, statements = drop(statements, 1)));
     fill := x -> (
-        if instance(x, ExampleItem) then (if (text := next transcripts) === StopIteration then x else PRE replace("\\A\\s+|\\s+\\z", "", text))
-        else if instance(x, Hypertext) then apply(x, fill)
-        else x);
-    fill page)
+        if not instance(x, Hypertext) then x
+        else if not instance(x, ExampleItem) then apply(x, fill)
+        else if (text := outputOf x#0) == "" then x
+        else PRE replace("\\s+\\z", "", text));
+    (failed, fill page))
 
-section := (title, parts) -> if parts =!= null and parts =!= {} then DIV {HEADER2 title, DIV reflowed \ flatten {parts}}
+section := (title, parts) -> if parts =!= null and parts =!= {} then DIV {HEADER2 title, DIV apply(flatten {parts}, reflowed)}
 linkList := subjects -> UL apply(flatten {subjects}, x -> if instance(x, Hypertext) then x else TO x)
 
 kindOf := (tag, x) -> if not instance(tag.Key, Sequence) and not instance(tag.Key, Array) and not instance(x, String) then PARA splice {
@@ -44,7 +52,8 @@ kindOf := (tag, x) -> if not instance(tag.Key, Sequence) and not instance(tag.Ke
 waysToUse := (tag, x) -> if nodeOf tag === null and instance(x, Function) and #(found := toList methods x) > 0
     then UL apply(found, key -> TT formatKey key)
 
-page := tag -> (
+-- `adapt` is applied to the description.
+helpPage = (tag, adapt) -> (
     if instance(tag.Key, Sequence) and nodeOf tag === null and manualHeadline toString tag.Key#0 =!= null
     then tag = makeDocumentTag tag.Key#0;
     (node, x) := (nodeOf tag ?? new HashTable, subjectOf tag);
@@ -55,8 +64,7 @@ page := tag -> (
     DIV nonnull {
         HEADER1 {format tag, if (line := headlineOf tag) =!= null then " -- " | line},
         if #synopsis > 0 then reflowed synopsis,
-        -- A package's examples may take minutes, so they are shown without being run.
-        if tag.Package == "Macaulay2Doc" or tag.Package == "User" then withTranscripts description else description,
+        adapt description,
         section("Acknowledgement", field Acknowledgement),
         section("Contributors", field Contributors),
         section("References", field References),
@@ -68,6 +76,11 @@ page := tag -> (
         if node#?"filename" then DIV {HR {}, PARA {"The source of this document is in ", sourceOf node, "."}}})
 
 sourceOf = node -> node#"filename" | ":" | node#"linenum" | ":0"
+
+-- A package's examples may take minutes, so they are shown without being run.
+page := tag -> helpPage(tag, description -> (
+    if description === null or not isMember(tag.Package, {"Macaulay2Doc", "User"}) then description
+    else last withTranscripts(description, UserMode => tag.Package == "User")))
 
 helpOn := method(Dispatch => Thing)
 helpOn Thing := key -> page makeDocumentTag key
@@ -84,6 +97,7 @@ scan({Function, Type, Symbol, ScriptedFunctor, Package, Command}, T -> ? T := x 
 
 examples = method(Dispatch => Thing)
 examples Hypertext := x -> stack exampleInputs x
+examples List := subjects -> stack apply(subjects, examples)
 examples ZZ := i -> examples listedMethod i
 examples Thing := key -> (
     tag := makeDocumentTag key;

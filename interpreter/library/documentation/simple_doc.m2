@@ -1,6 +1,6 @@
 -- `doc`: documentation written as an outline, in which indentation gives the structure.
 
-export {"doc", "multidoc"}
+export {"doc", "multidoc", "tutorial"}
 
 -- Each line becomes its indentation and its text. A blank line has no indentation.
 measured := text -> for line in lines text list (
@@ -38,7 +38,7 @@ keysOf := block -> apply(texts block, keyOf)
 
 -- `name:Type` or `Option => Type`, over its description.
 item := (head, block) -> (
-    parts := separate(" *(:|=>) *", head);
+    parts := separate(" *(?::|=>) *", head);
     name := if match("=>", head) then value parts#0 else if parts#0 != "" then parts#0;
     type := if #parts > 1 and parts#1 != "" then value parts#1;
     fold((part, rest) -> part => rest, nonnull {name, if instance(type, Type) or instance(type, List) then type}, inline demark(" ", texts block)))
@@ -90,3 +90,10 @@ doc String := text -> (
     node := below -> document parsed(nodeReaders, below);
     if any(outline block, (keyword, below) -> keyword == "Node") then parsed(hashTable {"Node" => node}, block) else node block;)
 multidoc = doc
+
+-- A program whose comments are the text. An indented line continues the statement before it.
+tutorial = text -> (
+    runs := select("(?:^--.*\\n?)+|(?:^(?!--).*\\S.*\\n?)+", text);
+    apply(runs, run -> (
+        if match("\\A--", run) then PARA TEX demark(" ", select("^-- *(.*)$", "\\1", run))
+        else EXAMPLE select("^\\S.*(?:\\n[ \\t].*)*", run))))

@@ -1,5 +1,7 @@
 -- The types of hypertext, which the package Text exports.
 
+export {"hypertext"}
+
 MarkUpType = new Type of SelfInitializingType
 IntermediateMarkUpType = new Type of MarkUpType
 Hypertext = new Type of BasicList
@@ -51,6 +53,13 @@ new UL from VisibleList := new OL from VisibleList := itemsAs LI
 new TABLE from VisibleList := itemsAs TR
 new TR from VisibleList := itemsAs TD
 scan({UL, OL, TR}, List' -> new List' from Thing := new List' from String := (T, x) -> new T from {x})
+
+hypertext = method(Dispatch => Thing)
+hypertext Thing := x -> SPAN {x}
+hypertext Hypertext := identity
+hypertext List := hypertext Sequence := parts -> DIV nonnull deepSplice toList parts
+hypertext String := text -> SAMP {text, "class" => "token string"}
+hypertext Net := picture -> PRE {toString picture, "class" => "token net"}
 
 M2CODE = method(Dispatch => Thing)
 M2CODE Thing := x -> append(CODE x, "class" => "language-macaulay2")

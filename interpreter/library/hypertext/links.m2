@@ -7,6 +7,9 @@ DocumentTag = new Type of HashTable
 format DocumentTag := tag -> tag.Format
 net DocumentTag := toString DocumentTag := tag -> tag.Package | " :: " | tag.Format
 toExternalString DocumentTag := tag -> "makeDocumentTag " | format toString tag
+package DocumentTag := tag -> if tag.Package == "Macaulay2Doc" then Core else package tag.Package
+DocumentTag ? String := (tag, name) -> format tag ? name
+String ? DocumentTag := (name, tag) -> name ? format tag
 DocumentTag ? DocumentTag := (x, y) -> x.Format ? y.Format
 
 formatCall := key -> toString key#0 | "(" | demark(",", apply(drop(key, 1), toString)) | ")"

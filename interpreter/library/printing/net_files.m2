@@ -1,6 +1,16 @@
--- Files that collect what is printed to them as nets, one for each line.
+-- Printing to files: plain strings, and files that collect their lines as nets.
 
-export {"NetFile", "getNetFile", "newNetFile"}
+export {"NetFile", "getNetFile", "newNetFile", "printString"}
+
+printString = (file, x) -> file << if instance(x, Net) then x else concatenate x
+
+-- The size of the terminal that the file is attached to, or zeros.
+windowSize := file -> (
+    answer := if file === stdio or file === stderr then try get "!stty size 2>/dev/null";
+    numbers := select("[0-9]+", answer ?? "");
+    if #numbers == 2 then apply(numbers, value) else {0, 0})
+height File := file -> first windowSize file
+width File := file -> last windowSize file
 
 -- It holds the finished lines, and the parts of the open one.
 NetFile = new Type of BasicList

@@ -15,23 +15,26 @@ preferredView := x -> for T in ancestors class x do (
 containers := set {
     VisibleList, List, Sequence, Array, AngleBarList, VerticalList, NumberedVerticalList, BasicList, Option}
 tables := set {HashTable, VirtualTally, Set}
-words := set {Thing, String, Net, Function, MutableList, MutableHashTable, Type, Package, Descent}
+words := set {Thing, String, Function, MutableList, MutableHashTable, Type, Package, Descent}
 
 -- Gives what texMath is to typeset for x, or null if only its net shows it rightly. Notes any mathematics in `found`.
 formulaOf := (x, found) -> (
     (view, T) := preferredView x;
     within := parts -> apply(parts, part -> formulaOf(part, found) ?? throw null);
     if instance(x, Type) and x.?texMath then (found#0 = true; x)
-    else if words#?T or x === null or instance(x, Boolean) then (if instance(x, Net) and not instance(x, String) then null else hold x)
+    else if T === Net then null
+    else if words#?T or instance(x, Keyword) then hold x
     else if T === Set then Adjacent {set, within keys x}
     else if tables#?T then RowExpression {class x, apply(sortedPairs x, pair -> new Option from within pair)}
     else if containers#?T then (if isMutable x then hold x else within x)
-    else if view === texMath then (found#0 = true; hold x)
+    else if view === texMath then (found#0 = true; x)
     else if view === expression then (found#0 = true; expression x))
 
-typeLine := x -> (
-    parts := typeLineParts(AfterPrint, x);
-    concatenate apply(parts, part -> if instance(part, String) then replace("\\\\texttt", "\\\\text", texMath part) else texMath part))
+inTypeLine := part -> (
+    if part === " <-- " then " \\longleftarrow "
+    else if instance(part, String) then replace("\\\\texttt", "\\\\text", texMath part)
+    else texMath part)
+typeLine := x -> concatenate apply(typeLineParts(AfterPrint, x), inTypeLine)
 
 typeset := (x, label) -> (
     found := new MutableList from {false};

@@ -1,6 +1,7 @@
 -- What the top level prints for the value of a statement.
 
 export {"truncateOutput"}
+exportMutable {"debugError"}
 
 outputLabel = () -> concatenate(interpreterDepth : "o", toString lineNumber)
 
@@ -41,9 +42,18 @@ withSetting = (variable, setting, f) -> (
 narrowedBy = (columns, f) -> (
     withSetting(symbol printWidth, if printWidth > columns then printWidth - columns else printWidth, f))
 
+-- A faulty net method must not keep a value from being seen.
+debugError = () -> null
+withoutNet := x -> (
+    debugError = () -> net x;
+    stderr << "--error or time limit reached in conversion of output to net: "
+        << "type 'debugError()' to run it again; will try conversion to string" << endl;
+    toString x)
+
 Thing#{Standard, Print} = x -> (
     label := outputLabel() | " = ";
-    << endl << label << narrowedBy(#label, () -> fitted x) << endl;)
+    picture := try narrowedBy(#label, () -> fitted x) else withoutNet x;
+    << endl << label << picture << endl;)
 Nothing#{Standard, Print} = identity
 
 -- A type's AfterPrint method gives what follows the colon: a value, a sequence of them, or null for no line.

@@ -31,7 +31,9 @@ pub fn show(vm: &mut Vm, formula: &Value) -> Result<Vec<u8>> {
                 (None, [Value::Sequence(indices)]) => indices,
                 _ => std::slice::from_ref(script),
             };
-            Ok(text!(scripted(vm, base, &[Subscript])?, "_{", joined(vm, indices, ",", tex)?, "}"))
+            // A prime is a superscript, which an empty group keeps apart from the next one.
+            let base = scripted(vm, base, &[Subscript])?;
+            Ok(text!(base, "_{", joined(vm, indices, ",", tex)?, if base.ends_with(b"'") { "}{}" } else { "}" }))
         }
         (Adjacent | FunctionApplication, [function, argument]) => application(vm, function, argument),
         (BinaryOperation, [operator, ..]) => {

@@ -124,7 +124,8 @@ impl Grid {
             .map(|index| gap(index, widths.len(), ruled_columns[index], self.horizontal_space, b' ', b'|'))
             .collect();
         let blank = self.line(Vec::new(), &widths, &gaps).rows.concat();
-        let rule: Vec<u8> = blank.iter().map(|byte| if *byte == b'|' { b'+' } else { b'-' }).collect();
+        let overhang = spaces(if ruled_columns[widths.len()] { 0 } else { self.horizontal_space });
+        let rule: Vec<u8> = blank.iter().chain(&overhang).map(|byte| if *byte == b'|' { b'+' } else { b'-' }).collect();
         let between = |index: usize| {
             let pattern = gap(index, count, ruled_rows[index], self.vertical_space, false, true);
             pattern.into_iter().map(|is_rule| if is_rule { rule.clone() } else { blank.clone() })
