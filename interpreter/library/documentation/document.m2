@@ -2,13 +2,15 @@
 
 export {"EXAMPLE", "SYNOPSIS", "beginDocumentation", "document", "undocumented"}
 
+useDocumentationTools := () -> scan({"Text", "SimpleDoc"}, needsPackage)
+
 -- A package's documentation is read only when it is asked for.
 beginDocumentation = () -> (
     if not wantsDocumentation() then (
         currentPackage#"documentation not loaded" = true;
         currentPackage#"unread documentation" = (currentFileName, currentRowNumber(), dictionaryPath);
         return end);
-    needsPackage "Text";)
+    useDocumentationTools())
 
 -- Runs the rest of the package's file, among the names that the package saw.
 readDocumentation = P -> if P#?"unread documentation" then (
@@ -21,7 +23,7 @@ readDocumentation = P -> if P#?"unread documentation" then (
     withSetting(symbol loadedPackages, loadedPackages, () ->
         withSetting(symbol dictionaryPath, dictionaries, () ->
             withSetting(symbol currentPackage, P, () ->
-                withSetting(symbol path, prepend(P#"source directory", path), () -> (needsPackage "Text"; value text)))));
+                withSetting(symbol path, prepend(P#"source directory", path), () -> (useDocumentationTools(); value text)))));
     P#"test inputs" = saved;)
 
 nodesOf = tag -> (

@@ -46,7 +46,7 @@ narrowedBy = (columns, f) -> (
 debugError = () -> null
 withoutNet := x -> (
     debugError = () -> net x;
-    stderr << "--error or time limit reached in conversion of output to net: "
+    stderr << endl << "--error or time limit reached in conversion of output to net: "
         << "type 'debugError()' to run it again; will try conversion to string" << endl;
     toString x)
 
