@@ -12,19 +12,18 @@ beginDocumentation = () -> (
         return end);
     useDocumentationTools())
 
--- Runs the rest of the package's file, among the names that the package saw.
+-- Runs the rest of the package's file, among the global names that the package saw.
 readDocumentation = P -> if P#?"unread documentation" then (
     (file, row, dictionaries) := remove(P, "unread documentation");
-    source := lines get file;
-    start := 1 + last positions(take(source, row), line -> match("beginDocumentation", line));
-    text := concatenate(start : newline, demark(newline, drop(source, start)));
-    saved := P#"test inputs";
-    P#"test inputs" = new MutableList;
-    withSetting(symbol loadedPackages, loadedPackages, () ->
-        withSetting(symbol dictionaryPath, dictionaries, () ->
-            withSetting(symbol currentPackage, P, () ->
-                withSetting(symbol path, prepend(P#"source directory", path), () -> (useDocumentationTools(); value text)))));
-    P#"test inputs" = saved;)
+    text := lines get file;
+    start := 1 + last positions(take(text, row), line -> match("beginDocumentation", line));
+    stop := position(text, line -> match("^endPackage", line)) ?? #text;
+    outer := (loadedPackages, dictionaryPath, currentPackage, P#"test inputs");
+    (dictionaryPath, currentPackage, P#"test inputs") = (dictionaries, P, new MutableList);
+    failure := last trap (useDocumentationTools(); loadLines(file, start, stop));
+    (loadedPackages, dictionaryPath, currentPackage, P#"test inputs") = outer;
+    if failure =!= null then warningMessage(
+        "part of the documentation of ", toString P, " needs LoadDocumentation => true: ", toString failure))
 
 nodesOf = tag -> (
     home := if PackageDictionary#?(tag.Package) then value PackageDictionary#(tag.Package);
@@ -44,7 +43,7 @@ headlineOf = tag -> if (node := nodeOf tag) =!= null then node.Headline ?? null 
 ownTag := key -> makeDocumentTag(key, Package => currentPackage)
 record := (tag, fields) -> currentPackage#"raw documentation"#(format tag) = hashTable join(fields, {
     symbol DocumentTag => tag,
-    "filename" => if currentPackage === User then currentFileName else currentPackage#"source file",
+    "filename" => currentFileName,
     "linenum" => currentRowNumber()})
 
 document = method(Dispatch => Thing, Options => apply({
@@ -83,7 +82,7 @@ itemText := (item, defaults) -> (
     details := splice {
         if type =!= null then SPAN ofClass type,
         if defaults#?name then SPAN {"default value ", toString defaults#name},
-        if text =!= null then SPAN text};
+        if text =!= null and text =!= {} then SPAN text};
     if isOptional item then SPAN join({TT toString name, " => "}, between(", ", nonnull details))
     else SPAN between(", ", nonnull prepend(if name =!= null then TT name, details)))
 

@@ -7,7 +7,8 @@ subjectOf := tag -> (
     if instance(key, String) and isGlobalSymbol key then key = getGlobalSymbol key;
     if instance(key, Symbol) then value key else key)
 
-descriptionOf := tag -> if (node := nodeOf tag) =!= null then toList(node.Description ?? ()) else manualHypertext format tag ?? {}
+descriptionOf := tag -> (
+    if (node := nodeOf tag) =!= null then toList(node.Description ?? ()) else manualHypertext format tag ?? {})
 
 -- Line breaks in the source of a paragraph are only spaces.
 reflowed := x -> (
@@ -40,10 +41,11 @@ withTranscripts = true >> o -> page -> (
         else PRE replace("\\s+\\z", "", text));
     (failed, fill page))
 
-section := (title, parts) -> if parts =!= null and parts =!= {} then DIV {HEADER2 title, DIV apply(flatten {parts}, reflowed)}
+section := (title, parts) -> (
+    if parts =!= null and parts =!= {} then DIV {HEADER2 title, DIV apply(flatten {parts}, reflowed)})
 linkList := subjects -> UL apply(flatten {subjects}, x -> if instance(x, Hypertext) then x else TO x)
 
-kindOf := (tag, x) -> if not instance(tag.Key, Sequence) and not instance(tag.Key, Array) and not instance(x, String) then PARA splice {
+kindOf := (tag, x) -> if not instance(tag.Key, VisibleList) and not instance(x, String) then PARA splice {
     "The object ", TO tag, " is ", ofClass class x,
     if instance(x, Type) and x =!= Thing
     then (", with ancestor classes ", toSequence between(" < ", apply(drop(ancestors x, 1), T -> TO T))), "."}
@@ -102,11 +104,12 @@ examples ZZ := i -> examples listedMethod i
 examples Thing := key -> (
     tag := makeDocumentTag key;
     node := nodeOf tag;
-    stack join({"-- examples for tag: " | format tag, if node =!= null then "-- " | sourceOf node}, exampleInputs descriptionOf tag))
+    origin := if node =!= null then "-- " | sourceOf node;
+    stack join({"-- examples for tag: " | format tag, origin}, exampleInputs descriptionOf tag))
 
 apropos = method()
 apropos String := pattern -> (
-    names := unique select(flatten apply(dictionaryPath, keys), name -> match(pattern, name) and not match("\\$", name));
+    names := select(flatten apply(dictionaryPath, keys), name -> match(pattern, name) and not match("\\$", name));
     unique apply(sort names, getGlobalSymbol))
 
 knownTags := () -> join(

@@ -24,19 +24,23 @@ pagesOf := (P, o) -> for node in values P#"raw documentation" list (
     tag := node.DocumentTag;
     if o.Verbose then printerr("making the page for ", format tag);
     page := helpPage(tag, identity);
-    if o.CheckDocumentation then validate page;
     if o.RunExamples then (
         (failed, page') := withTranscripts(page, PackageExports => toString P, UserMode => o.UserMode === true);
-        if failed and not o.IgnoreExampleErrors then error("an example failed in the documentation of ", format format tag);
+        if failed and not o.IgnoreExampleErrors
+        then error("an example failed in the documentation of ", format format tag);
         page = page');
     format tag => page)
+
+warnOfUndocumented := P -> for name in P#"exported symbols" do (
+    if not P#"raw documentation"#?(toString name) then warningMessage("symbol has no documentation: ", toString name))
 
 pageFile := (P, name) -> if name == toString P then "index.html" else concatenate(
     "_", apply(ascii name, byte -> if match("[a-z0-9]", ascii byte) then ascii byte else "_" | byte | "_"), ".html")
 
 writeHtml := (P, pages, folder) -> for entry in pages do (
     (name, page) := toSequence entry;
-    contents := if name == toString P then UL apply(sort apply(pages, first), other -> HREF {pageFile(P, other), other});
+    contents := if name == toString P
+        then UL apply(sort apply(pages, first), other -> HREF {pageFile(P, other), other});
     write(folder | "html/" | pageFile(P, name), webPage(name, DIV {page, contents})))
 
 infoText := (P, pages) -> concatenate apply(pages, entry -> (
@@ -56,6 +60,7 @@ installPackage String := o -> name -> (
         LoadDocumentation => o.MakeDocumentation, Reload => true);
     if P === Core then error("package ", name, " is built in, and has no file to install");
     prefix := prefixFrom o;
+    if o.MakeDocumentation and o.CheckDocumentation then warnOfUndocumented P;
     pages := if o.MakeDocumentation then pagesOf(P, o) else {};
     copySource(P, prefix);
     if o.MakeHTML then writeHtml(P, pages, documentationFolder(prefix, name));
@@ -77,9 +82,11 @@ uninstallPackage String := o -> name -> (
     if not match("\\A[[:alnum:]]+\\z", name) then error("package title not alphanumeric: ", format name);
     prefix := prefixFrom o;
     source := installedSources prefix | name;
-    scan({source | ".m2", source, replace("/\\z", "", documentationFolder(prefix, name)), infoFile(prefix, name)}, removeTree))
+    pages := replace("/\\z", "", documentationFolder(prefix, name));
+    scan({source | ".m2", source, pages, infoFile(prefix, name)}, removeTree))
 
 installedPackages = () -> (
     folder := installedSources null;
-    if isDirectory folder then sort select("^([[:alnum:]]+)\\.m2$", "\\1", demark(newline, readDirectory folder)) else {})
+    files := if isDirectory folder then readDirectory folder else {};
+    sort select("^([[:alnum:]]+)\\.m2$", "\\1", demark(newline, files)))
 uninstallAllPackages = () -> scan(installedPackages(), uninstallPackage)

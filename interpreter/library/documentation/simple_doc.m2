@@ -12,10 +12,11 @@ measured := text -> for line in lines text list (
 isBlank := line -> line#1 == ""
 margin := block -> min append(apply(block, first), infinity)
 
--- The least indented lines, each with the block under it.
+-- The lines that are indented no more than any before them, each with the block under it.
 outline := block -> (
-    least := margin block;
-    starts := append(positions(block, line -> not isBlank line and line#0 == least), #block);
+    least := infinity;
+    opens := line -> not isBlank line and line#0 == (least = min(least, line#0));
+    starts := append(positions(block, opens), #block);
     apply(#starts - 1, i -> (block#(starts#i)#1, take(block, {starts#i + 1, starts#(i + 1) - 1}))))
 
 texts := block -> apply(select(block, line -> not isBlank line), last)
@@ -31,7 +32,8 @@ inline := text -> (
     nonnull apply(#parts, i -> (
         part := replace("\\\\@", "@", parts#i);
         if odd i then value part else if part != "" then TEX part)))
-paragraphs := block -> nonnull sublists(block, line -> not isBlank line, run -> PARA inline demark(" ", texts run), line -> null)
+paragraphs := block -> nonnull sublists(
+    block, line -> not isBlank line, run -> PARA inline demark(" ", texts run), line -> null)
 
 keyOf := text -> if match("^\\w[\\w']* [\\w' ]+$", text) then text else value text
 keysOf := block -> apply(texts block, keyOf)
@@ -41,11 +43,13 @@ item := (head, block) -> (
     parts := separate(" *(?::|=>) *", head);
     name := if match("=>", head) then value parts#0 else if parts#0 != "" then parts#0;
     type := if #parts > 1 and parts#1 != "" then value parts#1;
-    fold((part, rest) -> part => rest, nonnull {name, if instance(type, Type) or instance(type, List) then type}, inline demark(" ", texts block)))
+    description := inline demark(" ", texts block);
+    typed := if instance(type, Type) or instance(type, List) then type => description else description;
+    if name === null then typed else name => typed)
 
 menu := block -> flatten apply(outline block, (head, below) -> prepend(
     if match("^:", head) then substring(1, head)
-    else if match("^@", head) then SPAN inline head
+    else if match("^@", head) then (if #(parts := inline head) == 1 then parts#0 else SPAN parts)
     else TO keyOf replace("^> *", "", head),
     menu below))
 
@@ -82,13 +86,15 @@ nodeReaders := hashTable join(pairs synopsisReaders, {
     "ExampleFiles" => block -> ExampleFiles => texts block,
     "Citation" => block -> Citation => trimmed block,
     "Subnodes" => block -> Subnodes => menu block},
-    apply({Acknowledgement, Caveat, Contributors, References}, name -> toString name => block -> name => paragraphs block))
+    apply({Acknowledgement, Caveat, Contributors, References},
+        name -> toString name => block -> name => paragraphs block))
 
 doc = method()
 doc String := text -> (
     block := measured if not match("\n", text) and fileExists text then get text else text;
     node := below -> document parsed(nodeReaders, below);
-    if any(outline block, (keyword, below) -> keyword == "Node") then parsed(hashTable {"Node" => node}, block) else node block;)
+    if any(outline block, (keyword, below) -> keyword == "Node")
+    then parsed(hashTable {"Node" => node}, block) else node block;)
 multidoc = doc
 
 -- A program whose comments are the text. An indented line continues the statement before it.

@@ -55,8 +55,9 @@ html FilePosition := place -> html SAMP toString place
 html Holder := x -> html x#0
 html RowExpression := parts -> concatenate apply(toList parts, html)
 html Time := timed -> html DIV {timed#1, DIV {"class" => "token comment", "-- " | toString timed#0 | " seconds"}}
-html VerticalList := items -> html UL append(apply(toList items, x -> LI {x}), "style" => "display:inline-table")
-html NumberedVerticalList := items -> html OL append(apply(toList items, x -> LI {x}), "style" => "display:inline-table")
+inlineList := Kind -> items -> html Kind append(apply(toList items, x -> LI {x}), "style" => "display:inline-table")
+html VerticalList := inlineList UL
+html NumberedVerticalList := inlineList OL
 html Net := picture -> html PRE {
     "class" => "token net", toString picture, BR {},
     if depth picture != 0 then "style" => "vertical-align:" | toString(-100 * depth picture) | "%"}

@@ -26,7 +26,8 @@ tex TO := x -> tex TT format x#0
 tex TO2 := x -> tex TT x#1
 tex HREF := x -> "\\href{" | texLiteral urlEncode x#0 | "}{" | tex last x | "}"
 
-heading := size -> surrounded("\n\\par \\medskip\\noindent\\begingroup\\" | size | "\\bf\n", "\\endgroup\n\\par \\smallskip%\n")
+heading := size -> surrounded(
+    "\n\\par \\medskip\\noindent\\begingroup\\" | size | "\\bf\n", "\\endgroup\n\\par \\smallskip%\n")
 tex HEADER1 := tex HEADER2 := heading "Large"
 tex HEADER3 := tex HEADER4 := heading "large"
 tex HEADER5 := tex HEADER6 := heading "normalsize"

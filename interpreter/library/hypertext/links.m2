@@ -34,8 +34,9 @@ formatMethod := key -> (
 formatKey = key -> (
     if instance(key, Sequence) then formatMethod key
     else if not instance(key, Array) then toString key
-    else (if instance(key#0, Sequence) then substring(0, #formatKey key#0 - 1, formatKey key#0) else toString key#0 | "(...")
-        | "," | toString key#1 | "=>...)")
+    else (
+        call := if instance(key#0, Sequence) then formatMethod key#0 else toString key#0 | "(...)";
+        replace("\\)$", "", call) | "," | toString key#1 | "=>...)"))
 
 homeOf := key -> (
     if instance(key, Array) then return homeOf key#0;
@@ -59,7 +60,8 @@ makeDocumentTag Thing := o -> key -> (
 scan({TO, TOH}, Link -> (
     new Link from Thing := new Link from String := new Link from Sequence := new Link from Array :=
         (T, key) -> {makeDocumentTag key};
-    new Link from List := new Link from Hypertext := (T, parts) -> prepend(makeDocumentTag parts#0, drop(toList parts, 1))))
+    new Link from List := new Link from Hypertext :=
+        (T, parts) -> prepend(makeDocumentTag parts#0, drop(toList parts, 1))))
 new TO2 from VisibleList := (T, parts) -> {makeDocumentTag parts#0, concatenate drop(toList parts, 1)}
 
 ofClass = method()

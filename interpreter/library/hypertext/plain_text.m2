@@ -42,7 +42,8 @@ quoted := text -> "\"" | text | "\""
 cellsOf := (view, table) -> apply(childrenOf table, row -> apply(childrenOf row, view))
 
 for view' in {net, info} do (view -> (
-    view Hypertext := x -> if any(toList x, part -> isBlock part or instance(part, BR)) then flow(view, x) else inline(view, x);
+    view Hypertext := x -> (
+        if any(toList x, part -> isBlock part or instance(part, BR)) then flow(view, x) else inline(view, x));
     view HypertextContainer := view HypertextParagraph := x -> flow(view, x);
     view PRE := x -> inline(view, x);
     view COMMENT := view LITERAL := view SCRIPT := view STYLE := view TITLE := x -> "";
@@ -82,5 +83,6 @@ info TO2 := x -> infoLink(x#1, x#0)
 info TABLE := table -> netList cellsOf(info, table)
 info MENU := menu -> stack join({"* Menu:", ""}, splice apply(childrenOf menu, entry -> (
     if instance(entry, String) then ("", entry)
+    else if not instance(entry#0, DocumentTag) then "* " | info entry
     else if infoNode entry#0 == format entry#0 then "* " | format entry#0 | "::"
     else pad("* " | format entry#0 | ": " | infoNode entry#0 | ".", 30) | "  " | (headlineOf entry#0 ?? ""))))

@@ -30,7 +30,8 @@ showUserStructure = Command(() -> showStructure apply(userSymbols Type, value))
 clipped := picture -> (
     (columns, rows) := (55, 3);
     shown := unstack stack picture;
-    if width picture > columns then shown = apply(shown, line -> pad(utf8substring(line, 0, columns - 1), columns - 1) | ".");
+    cut := line -> pad(utf8substring(line, 0, columns - 1), columns - 1) | ".";
+    if width picture > columns then shown = apply(shown, cut);
     if #shown > rows + 1 then shown = append(take(shown, rows), concatenate(min(width picture, columns) : "."));
     (stack shown)^(min(height picture, #shown) - 1))
 

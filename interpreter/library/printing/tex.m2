@@ -12,7 +12,8 @@ texMath HashTable := table -> (
     if table.?texMath then table.texMath
     else texMath class table | texMath apply(sortedPairs table, (key, x) -> key => x))
 
-summarized := x -> texMath class x | "\\left\\{" | (if #x == 0 then "\\," else "\\ldots " | #x | "\\ldots") | "\\right\\}"
+summarized := x -> concatenate(
+    texMath class x, "\\left\\{", if #x == 0 then "\\," else "\\ldots " | #x | "\\ldots", "\\right\\}")
 texMath MutableList := summarized
 texMath MutableHashTable := table -> (
     if table.?texMath then table.texMath

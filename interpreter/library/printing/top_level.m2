@@ -46,8 +46,7 @@ narrowedBy = (columns, f) -> (
 debugError = () -> null
 withoutNet := x -> (
     debugError = () -> net x;
-    stderr << endl << "--error or time limit reached in conversion of output to net: "
-        << "type 'debugError()' to run it again; will try conversion to string" << endl;
+    warningMessage "net failed on this value, so its string is shown; debugError() repeats the failure";
     toString x)
 
 Thing#{Standard, Print} = x -> (

@@ -30,6 +30,13 @@ pub fn register(vm: &mut Vm) {
         let file = find(vm, Path::new(&name))?;
         run_file(vm, &file, |vm, reader| transcribe(vm, &reader.source, true))
     });
+    vm.private_function("loadLines", |vm: &mut Vm, file: String, start: usize, end: usize| {
+        run_file(vm, Path::new(&file), |vm, whole| {
+            // Blank lines stand for the others, so that positions stay right.
+            let rest: String = whole.source.text.borrow().split_inclusive('\n').take(end).skip(start).collect();
+            Reader::new(vm, Source::new(&file, "\n".repeat(start) + &rest)).run_all(vm).map(drop)
+        })
+    });
     vm.private_function("findOnPath", |vm: &mut Vm, name: String| {
         find(vm, Path::new(&name)).ok().map(|file| file.display().to_string())
     });
