@@ -22,8 +22,8 @@ readDocumentation = P -> if P#?"unread documentation" then (
     (dictionaryPath, currentPackage, P#"test inputs") = (dictionaries, P, new MutableList);
     failure := last trap (useDocumentationTools(); loadLines(file, start, stop));
     (loadedPackages, dictionaryPath, currentPackage, P#"test inputs") = outer;
-    if failure =!= null then warningMessage(
-        "part of the documentation of ", toString P, " needs LoadDocumentation => true: ", toString failure))
+    if failure =!= null then printerr(
+        "warning: some documentation of ", toString P, " needs LoadDocumentation => true: ", toString failure))
 
 nodesOf = tag -> (
     home := if PackageDictionary#?(tag.Package) then value PackageDictionary#(tag.Package);

@@ -32,7 +32,7 @@ pagesOf := (P, o) -> for node in values P#"raw documentation" list (
     format tag => page)
 
 warnOfUndocumented := P -> for name in P#"exported symbols" do (
-    if not P#"raw documentation"#?(toString name) then warningMessage("symbol has no documentation: ", toString name))
+    if not P#"raw documentation"#?(toString name) then printerr("warning: symbol has no documentation: ", toString name))
 
 pageFile := (P, name) -> if name == toString P then "index.html" else concatenate(
     "_", apply(ascii name, byte -> if match("[a-z0-9]", ascii byte) then ascii byte else "_" | byte | "_"), ".html")

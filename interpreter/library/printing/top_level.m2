@@ -46,7 +46,7 @@ narrowedBy = (columns, f) -> (
 debugError = () -> null
 withoutNet := x -> (
     debugError = () -> net x;
-    warningMessage "net failed on this value, so its string is shown; debugError() repeats the failure";
+    printerr "warning: net failed on this value, so its string is shown; debugError() repeats the failure";
     toString x)
 
 Thing#{Standard, Print} = x -> (
