@@ -64,7 +64,7 @@ impl Run {
         let options = Options { echo_input: !at_terminal, print_width, ..self.options.clone() };
         let mut session = Session::new(options, Box::new(host), Arc::clone(interrupt))?;
         let outcome = self.perform(&mut session);
-        session.finish();
+        session.finish(matches!(outcome, Err(Stop::Restart)));
         outcome
     }
 

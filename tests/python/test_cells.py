@@ -42,13 +42,13 @@ def test_a_closing_comment_leaves_the_result(kernel):
 def test_an_error_stops_the_cell_and_points_at_its_place(kernel):
     response = kernel.run("a = 1;\nb = 1 + {};\na = 2;")
     (error,) = response.of_type("error")
-    assert response.status == "error" and "(line 2, column 7)" in error["evalue"]
+    assert response.status == "error" and "line 2, column 7: " in error["evalue"]
     assert error["traceback"][1:3] == ["  b = 1 + {};", "        ^"]
     assert kernel.run("a").value == "1"
 
 
 def test_an_unclosed_bracket_is_pointed_at(kernel):
-    assert "(line 2, column 5)" in kernel.run("1;\nx = {1,\n2").reply["evalue"]
+    assert "line 2, column 5: " in kernel.run("1;\nx = {1,\n2").reply["evalue"]
 
 
 @pytest.mark.parametrize("stop_on_error, status, value", [(True, "aborted", "1"), (False, "ok", "2")])
@@ -123,6 +123,11 @@ def test_many_lines_arrive_whole_in_few_messages(kernel):
     response = kernel.run("for i from 1 to 50000 do print i")
     assert response.printed == "".join(f"{i}\n" for i in range(1, 50001))
     assert len(response.outputs) < 5000
+
+
+def test_alternating_streams_keep_their_order(kernel):
+    response = kernel.run("for i to 99 do (print i; stderr << -i << endl)")
+    assert response.printed == "".join(f"{i}\n{-i}\n" for i in range(100))
 
 
 def test_restart_in_a_cell_forgets_the_variables(kernel):

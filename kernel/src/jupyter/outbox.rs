@@ -13,13 +13,15 @@ use zeromq::ZmqMessage;
 use super::wire::{Channel, Codec, Request};
 
 const GATHERING_TIME: Duration = Duration::from_millis(40);
-/// With this much text waiting, the interpreter waits too, which bounds the rate of output.
-const GATHERING_LIMIT: usize = 1 << 20;
+/// With this much text waiting, or this many changes between the streams, the interpreter waits too. That bounds the
+/// rate of output, so that clients keep up.
+const MAX_BYTES: usize = 1 << 20;
+const MAX_MESSAGES: usize = 32;
 
 pub struct Outbox {
     codec: Arc<Codec>,
     sockets: UnboundedSender<(Channel, ZmqMessage)>,
-    gathered: Mutex<Option<Printed>>,
+    gathered: Mutex<Vec<Printed>>,
     has_text: Notify,
     has_room: Condvar,
 }
@@ -63,14 +65,15 @@ impl Outbox {
 
     pub fn print(&self, parent: &Arc<Request>, stream: Stream, text: &[u8]) {
         let is_error = matches!(stream, Stream::Stderr);
-        let is_full =
-            |gathered: &mut Option<Printed>| gathered.as_ref().is_some_and(|p| p.text.len() > GATHERING_LIMIT);
+        let is_full = |gathered: &mut Vec<Printed>| {
+            gathered.len() >= MAX_MESSAGES
+                || gathered.iter().map(|printed| printed.text.len()).sum::<usize>() > MAX_BYTES
+        };
         let mut gathered = self.has_room.wait_while(self.gathered(), is_full).unwrap_or_else(PoisonError::into_inner);
-        match &mut *gathered {
+        match gathered.last_mut() {
             Some(printed) if printed.is_error == is_error => printed.text.extend_from_slice(text),
             _ => {
-                self.flush(&mut gathered);
-                *gathered = Some(Printed { parent: Arc::clone(parent), is_error, text: text.into() });
+                gathered.push(Printed { parent: Arc::clone(parent), is_error, text: text.into() });
                 self.has_text.notify_one();
             }
         }
@@ -85,15 +88,16 @@ impl Outbox {
         }
     }
 
-    fn gathered(&self) -> MutexGuard<'_, Option<Printed>> {
+    fn gathered(&self) -> MutexGuard<'_, Vec<Printed>> {
         self.gathered.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn flush(&self, gathered: &mut Option<Printed>) {
-        let Some(Printed { parent, is_error, text }) = gathered.take() else { return };
-        let text = String::from_utf8_lossy(&text);
-        let content = if is_error { StreamContent::stderr(&text) } else { StreamContent::stdout(&text) };
-        self.enqueue(Channel::IoPub, &parent, &content.into());
+    fn flush(&self, gathered: &mut Vec<Printed>) {
+        for Printed { parent, is_error, text } in gathered.drain(..) {
+            let text = String::from_utf8_lossy(&text);
+            let content = if is_error { StreamContent::stderr(&text) } else { StreamContent::stdout(&text) };
+            self.enqueue(Channel::IoPub, &parent, &content.into());
+        }
         self.has_room.notify_all();
     }
 

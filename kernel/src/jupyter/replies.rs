@@ -71,7 +71,7 @@ pub fn error(failure: Failure, code: &str) -> ReplyError {
     let mut traceback = Vec::new();
     let mut evalue = failure.message.clone();
     if let Some((line, column)) = failure.position {
-        evalue = format!("{evalue} (line {line}, column {column})");
+        evalue = format!("line {line}, column {column}: {evalue}");
         traceback.extend(pointer(code, line as usize, column as usize).into_iter().flatten());
     }
     traceback.insert(0, format!("\x1b[31merror:\x1b[0m {evalue}"));

@@ -102,7 +102,7 @@ impl Shell {
                 })
             });
         }
-        interpreter.session.finish();
+        interpreter.session.finish(matches!(interpreter.stop, Some(Stop::Restart)));
         interpreter.stop.unwrap_or(Stop::Exit(0))
     }
 
