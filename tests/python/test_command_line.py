@@ -124,3 +124,17 @@ def test_only_no_randomize_repeats_random_numbers(m2k):
         return {m2k(*QUIET, *flags, "-e", "print random 2^64").stdout for _ in range(2)}
 
     assert (len(draws()), len(draws("--no-randomize"))) == (2, 1)
+
+
+def test_the_break_loop_inspects_resumes_and_steps(m2k):
+    define = "f = x -> (y := 12 // 2;\n z := {y}#x;\n print z;\n z + 1);\n"
+    session = "f 5\nprint y\nx = 0;\ncontinue\nf 5\nreturn 20\nf 5\nx = 0;\nstep\nprint(10 * z)\nbreak\nprint 99\n"
+    lines = m2k("-q", "--silent", stdin=define + session).stdout.splitlines()
+    results = [line.split(" = ")[-1] for line in lines if line[:1].isdigit() or line.startswith("o")]
+    assert results == ["6", "6", "7", "20", "21", "60", "99"]
+
+
+def test_profile_counts_the_runs_of_each_line(m2k):
+    session = "f = i -> i + 1;\nprofile scan(37, i -> f i + 1);\nprint profileSummary()\n"
+    rows = [line.split() for line in m2k(*QUIET, stdin=session).stdout.splitlines()]
+    assert [row[0] for row in rows if row[-1:] == ["stdio:1"]] == ["37"]

@@ -41,6 +41,7 @@ homology(Matrix, Matrix) := Module => o -> (g, f) -> (
     if numColumns g != numRows f then error "expected maps to be composable";
     if g * f != 0 then error "expected maps whose composite is zero";
     M := source g;
+    if g == 0 and not M.?generators then return cokernel(inAmbient(M, f) | relations M);
     subquotient(ambient M, generators kernel g, inAmbient(M, f) | relations M))
 
 Hom = method(Options => {DegreeLimit => null, MinimalGenerators => true, Strategy => null})

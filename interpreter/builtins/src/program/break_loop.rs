@@ -47,7 +47,9 @@ fn location_inside_a_call(vm: &Vm) -> Option<Location> {
 /// `end` goes on to the calling function.
 pub(super) fn after_error(vm: &mut Vm, error: Error) -> Result<Option<Value>> {
     let wanted = vm.global("debuggingMode") == Value::True && vm.global("stopIfError") != Value::True;
-    let Some(location) = location_inside_a_call(vm).filter(|_| wanted) else { return Err(error) };
+    let Some(location) = location_inside_a_call(vm).filter(|_| wanted && !vm.errors_are_caught()) else {
+        return Err(error);
+    };
     let failure = report(vm, error)?;
     match prompt(vm, &location, true)? {
         Resumption::Run => Ok(None),

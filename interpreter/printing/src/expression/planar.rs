@@ -24,7 +24,7 @@ pub fn show(vm: &mut Vm, formula: &Value) -> Result {
         (Divide, [above, below]) => fraction(vm, above, below)?,
         (Power, [base, exponent]) => power(vm, base, exponent)?,
         (Superscript, [_, script]) if super::is_rank_zero(vm, script) => "0".into(),
-(Superscript, [base, script]) => Net::join(&[operand(vm, base, SCRIPT - 1)?, superscript(vm, script)?]),
+        (Superscript, [base, script]) => Net::join(&[operand(vm, base, SCRIPT - 1)?, superscript(vm, script)?]),
         (Subscript, [base, script]) => Net::join(&[operand(vm, base, SCRIPT - 1)?, subscript(vm, script)?]),
         (Adjacent | FunctionApplication, [function, argument]) => application(vm, function, argument)?,
         (BinaryOperation, [operator, left, right]) => binary(vm, operator, left, right)?,

@@ -23,7 +23,7 @@ pub fn show(vm: &mut Vm, formula: &Value) -> Result<Vec<u8>> {
         (Equation, _) => associative(vm, parts, r"=\!=", EQUATION),
         (Divide, [above, below]) => Ok(text!(r"\frac{", tex(vm, above)?, "}{", tex(vm, below)?, "}")),
         (Superscript, [_, script]) if super::is_rank_zero(vm, script) => Ok("0".into()),
-(Power | Superscript, [base, script]) => {
+        (Power | Superscript, [base, script]) => {
             Ok(text!(scripted(vm, base, &[Power, Superscript])?, "^{", tex(vm, script)?, "}"))
         }
         (Subscript, [base, script]) => {

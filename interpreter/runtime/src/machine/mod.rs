@@ -25,7 +25,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// Runs the break loop for a failure that nothing will catch. `Ok` is a value for the expression that failed,
+/// May run the break loop for a failure that the failing call does not catch. `Ok` is a value for the expression that failed,
 /// or `None` to evaluate it again.
 pub type Debugger = fn(&mut Vm, Error) -> Result<Option<Value>>;
 

@@ -6,6 +6,9 @@ use m2k_compiler::{Catches, Instruction, Register, Special};
 use m2k_syntax::Operator;
 use std::sync::atomic::Ordering;
 
+/// Past this many calls, a trace is cut off.
+const LONGEST_TRACE: usize = 1000;
+
 impl Vm {
     pub(super) fn special(&mut self, special: Special, arguments: &[Value]) -> Result {
         let first = || arguments.first().cloned();
@@ -113,6 +116,7 @@ impl Vm {
         let code = &closure.code;
         if let Unwind::Failure(failure) = &mut *error.0
             && !code.source.library
+            && failure.trace.len() < LONGEST_TRACE
         {
             failure.trace.extend(self.call_locations().next());
         }
@@ -132,17 +136,18 @@ impl Vm {
             };
             return Ok((handler.target as usize, Some(handler.dst), value));
         }
-        let caught = self.debugger.is_none()
-            || self.stack.frames.iter().any(|frame| handler_at(frame.closure(), frame.next, Catches::Error).is_some());
         match self.debugger {
-            Some(debugger) if catches == Catches::Error && !caught && !code.source.library => {
-                Ok(match debugger(self, error)? {
-                    Some(value) => (next, destination(code.instructions[next - 1]), value),
-                    None => (code.restarts[next - 1] as usize, None, Value::Null),
-                })
-            }
+            Some(debugger) if catches == Catches::Error && !code.source.library => Ok(match debugger(self, error)? {
+                Some(value) => (next, destination(code.instructions[next - 1]), value),
+                None => (code.restarts[next - 1] as usize, None, Value::Null),
+            }),
             _ => Err(error),
         }
+    }
+
+    /// Whether some call under way is inside `try` or the like.
+    pub fn errors_are_caught(&self) -> bool {
+        self.stack.frames.iter().any(|frame| handler_at(frame.closure(), frame.next, Catches::Error).is_some())
     }
 
     /// An interrupt that an alarm raised is an ordinary error.
