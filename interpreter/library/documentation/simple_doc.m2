@@ -99,7 +99,7 @@ multidoc = doc
 
 -- A program whose comments are the text. An indented line continues the statement before it.
 tutorial = text -> (
-    runs := select("(?:^--.*\\n?)+|(?:^(?!--).*\\S.*\\n?)+", text);
-    apply(runs, run -> (
-        if match("\\A--", run) then PARA TEX demark(" ", select("^-- *(.*)$", "\\1", run))
-        else EXAMPLE select("^\\S.*(?:\\n[ \\t].*)*", run))))
+    isComment := line -> match("^\\s*--", line);
+    runs := sublists(select(lines text, line -> match("\\S", line)), isComment, comments -> (
+        PARA TEX demark(newline, apply(comments, line -> replace("^\\s*--\\s*", "", line)))));
+    sublists(runs, part -> instance(part, String), code -> descriptionReaders#"Example" measured demark(newline, code)))

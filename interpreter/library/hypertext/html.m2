@@ -49,7 +49,7 @@ html String := token "string"
 html Boolean := html Nothing := html File := html Manipulator := html Package := token "constant"
 html Function := html Command := html FunctionBody := token "function"
 html Dictionary := token "class-name"
-html Type := T -> if T.?texMath or not instance(expression T, Holder) then htmlLiteral tex T else (token "class-name") T
+html Type := T -> if T.?texMath or expression T =!= hold T then htmlLiteral tex T else (token "class-name") T
 html Bag := bagDescription
 html FilePosition := place -> html SAMP toString place
 html Holder := x -> html x#0

@@ -20,6 +20,7 @@ peek'(ZZ, Sequence) := (levels, items) -> (
     commaSeparated(if #items == 1 then "1 : (" else "(", peekAtItems(levels, items), ")"))
 peek'(ZZ, BasicList) := (levels, items) -> (
     if levels <= 0 then net items else net class items | commaSeparated("{", peekAtItems(levels - 1, items), "}"))
+peek'(ZZ, RingElement) := (levels, f) -> if levels <= 0 then net f else net class f | "{" | toString f | "}"
 
 peekAtPairs := (levels, title, entries) -> horizontalJoin(
     title, "{", stack sort apply(entries, (key, x) -> "" | inside(levels, key) | " => " | inside(levels, x)), "}")

@@ -6,9 +6,8 @@ export {
 
 -- A tree: each key has the Descent of what lies under it.
 Descent = new Type of MutableHashTable
-branches = tree -> sortedPairs tree
-net Descent := tree -> stack apply(branches tree, (root, below) -> (
-    if #below == 0 then net root else net root | " : " | net below))
+net Descent := tree -> stack sort apply(pairs tree, (root, below) -> (
+    if #below == 0 then stack net root else stack net root | " : " | net below))
 
 -- `above` gives what a thing lies directly under, and `top` lies under nothing.
 descent := (things, above, top) -> (

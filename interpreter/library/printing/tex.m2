@@ -28,7 +28,7 @@ texMath NumberedVerticalList := items -> aligned apply(#items, i -> toString i |
 
 texMath Descent := tree -> concatenate(
     "\\left|\\begin{array}{l}",
-    apply(branches tree, (root, below) -> (texMath root, if #below > 0 then (" : ", texMath below), "\\\\")),
+    apply(sortedPairs tree, (root, below) -> (texMath root, if #below > 0 then (" : ", texMath below), "\\\\")),
     "\\end{array}\\right.")
 
 tex Thing := x -> "$" | texMath x | "$"

@@ -69,7 +69,6 @@ expression RingMap := f -> Adjacent{hold map, (expression target f, expression s
 describe RingMap := f -> Describe expression f
 toExternalString RingMap := toString
 printsAsExpression RingMap
-RingMap.Wrap = wrapWithRule
 RingMap.AfterPrint = RingMap.AfterNoPrint = f -> (class f, " ", target f, " <-- ", source f)
 
 RingMap RingElement := RingMap Number := (f, x) -> engineMapElement(f.matrix, if ring x === f.source then x else promote(x, f.source))

@@ -100,7 +100,7 @@ pub fn planar(vm: &mut Vm, kind: Kind, parts: &[Value]) -> Result {
     column_rules.extend([0, matrix.columns()]);
     let grid = Grid {
         alignments: vec![if compact && kind == Kind::MatrixExpression { Alignment::Left } else { Alignment::Center }],
-        horizontal_space: if compact { 1 } else { 2 },
+        horizontal_space: if compact || kind == Kind::VectorExpression { 1 } else { 2 },
         vertical_space: if compact { 0 } else { 1 },
         row_rules,
         column_rules,
