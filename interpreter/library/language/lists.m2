@@ -37,6 +37,7 @@ inversePermutation VisibleList := permutation -> (
     toList inverted)
 
 uniquePermutations = method(Dispatch => Thing)
+uniquePermutations ZZ := n -> permutations n
 uniquePermutations VisibleList := items -> (
     if #items <= 1 then return {items};
     flatten for head in unique items list (
@@ -68,6 +69,10 @@ mergePairs = (left, right, f) -> (
         else if order === symbol > then right#((j += 1) - 1)
         else ((i, j) += (1, 1); (left#(i - 1)#0, f(left#(i - 1)#1, right#(j - 1)#1))));
     if class left === class right then new class left from merged else merged)
+
+-- A range with an infinite end exists only if it is empty.
+scan({(ZZ, InfiniteNumber), (InfiniteNumber, ZZ), (InfiniteNumber, InfiniteNumber)}, (X, Y) ->
+    X .. Y := X ..< Y := (a, b) -> if a > b then () else error "infinite range requested")
 
 OptionTable ++ OptionTable := (defaults, given) -> merge(defaults, given, last)
 OptionTable ++ List := (defaults, given) -> defaults ++ new OptionTable from given

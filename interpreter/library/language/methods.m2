@@ -35,12 +35,18 @@ methods Sequence := parts -> (
 methods Package := P -> listing select(allMethods(), key -> any(splice key, part -> package part === P))
 
 locate Sequence := key -> locate lookup key
+locate Package := P -> new FilePosition from {P#"source file" ?? "Core", 1, 0}
 locate Command := command -> locate command#0
 locate List := items -> apply(items, locate)
 locate ZZ := i -> locate listedMethod i
 options ZZ := i -> options listedMethod i
 
 frames = place -> apply(localDictionaries place, d -> new MutableList from apply(values d, value))
+
+String | FilePosition := FilePosition | String := (left, right) -> toString left | toString right
+
+methodOptions List := key -> methodOptions key#0
+methodOptions Symbol := methodOptions ScriptedFunctor := x -> null
 
 code = method(Dispatch => Thing)
 code Function := code FunctionBody := code Symbol := x -> (

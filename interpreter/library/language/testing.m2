@@ -1,6 +1,6 @@
--- The tests of packages, and other ways to check and time code.
+-- The tests of packages, and assertions made from examples.
 
-export {"TestInput", "benchmark", "check", "generateAssertions", "profileSummary", "tests"}
+export {"TestInput", "check", "generateAssertions", "tests"}
 
 TestInput = new SelfInitializingType of HashTable
 locate TestInput := test -> test#"location"
@@ -48,17 +48,3 @@ assertionFor := line -> (
 generateAssertions = method(TypicalValue => Net)
 generateAssertions List := statements -> stack apply(statements, assertionFor)
 generateAssertions String := text -> generateAssertions select(lines text, line -> not match("^[ \t]+$", line))
-
--- The processor time of one run, as the mean over enough runs to fill a second.
-benchmark = text -> (
-    f := value("() -> (" | text | "\n)");
-    runs := 1;
-    while (seconds := first timing for i to runs - 1 do f()) < 1 do runs *= 4;
-    seconds / runs)
-
-profileSummary = Command(pattern -> (
-    rows := rsort(select(profiledLines(), row -> pattern === () or match(pattern, row#2)), row -> row#1);
-    total := sum(rows, row -> row#1);
-    shares := apply(take(rows, 20), (runs, seconds, position) -> {runs, format(4, 2, 100 * seconds / total), position});
-    netList(join({{"#run", "%time", "position"}}, shares, {{1, format(4, total + 0.) | "s", "elapsed total"}}),
-        Boxes => false, HorizontalSpace => 2)))

@@ -57,4 +57,6 @@ scan({symbol .., symbol ..<}, op -> (
     installMethod(op, IndexedVariableTable, Thing, (x, y) -> range(baseName x, y));
     installMethod(op, Thing, IndexedVariableTable, (x, y) -> range(x, baseName y))))
 
+value IndexedVariableTable := identity
+
 vars List := vars Sequence := numbers -> apply(splice numbers, vars)

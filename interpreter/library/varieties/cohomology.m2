@@ -1,4 +1,4 @@
--- The cohomology of coherent sheaves, by local duality over the ambient polynomial ring.
+-- Local cohomology and the cohomology of coherent sheaves, by local duality over the ambient polynomial ring.
 
 export {"LowerBound", "SumOfTwists", "hh"}
 
@@ -38,7 +38,7 @@ lowestDegree := M -> min apply(degrees M, first)
 dualOfLocalCohomology := (i, M) -> M.cache#(symbol dualOfLocalCohomology, i) ??= (
     N := overPolynomialRing M;
     S := ring N;
-    if i > numgens S then S^0 else minimalPresentation Ext^(numgens S - i)(N, S^{-totalWeight S}))
+    if i < 0 or i > numgens S then S^0 else minimalPresentation Ext^(numgens S - i)(N, S^{-totalWeight S}))
 
 -- The degree past which a module of finite length vanishes.
 highestDegree := M -> max apply(degrees source basis M, first)
@@ -54,17 +54,21 @@ globalSections = (M, bound) -> (
     exponent := 1 - lowestDegree missing - bound;
     if exponent <= 0 then M else minimalPresentation Hom(ideal apply(generators R, x -> x^exponent), M))
 
-cohomologyFromDegree := (i, M, bound) -> (
-    E := dualOfLocalCohomology(i + 1, M);
+localCohomology := (i, M, bound) -> (
+    E := dualOfLocalCohomology(i, M);
     S := ring E;
     if bound =!= -infinity then E = E / truncate(1 - bound, E)
     else if dim E > 0 then error "the cohomology module is not finitely generated";
     minimalPresentation(Ext^(numgens S)(E, S^{-totalWeight S}) ** ring M))
 
+cohomology(ZZ, Module) := Module => o -> (i, M) -> (
+    if not isHomogeneous M then error "expected a homogeneous module";
+    localCohomology(i, M, o.Degree))
+
 cohomology(ZZ, SumOfTwists) := o -> (i, twists) -> (
     (M, bound) := (module twists#0, twists#1#0);
     if not isProjective variety twists then error "expected a sheaf on a projective variety";
-    if i < 0 then (ring M)^0 else if i == 0 then globalSections(M, bound) else cohomologyFromDegree(i, M, bound))
+    if i < 0 then (ring M)^0 else if i == 0 then globalSections(M, bound) else localCohomology(i + 1, M, bound))
 
 cohomology(ZZ, SheafOfRings) := o -> (i, O) -> cohomology(i, O^1, o)
 cohomology(ZZ, CoherentSheaf) := o -> (i, F) -> (

@@ -66,6 +66,8 @@ dual CoherentSheaf := {} >> o -> F -> sheaf(variety F, dual module F)
 CoherentSheaf == ZZ := (F, n) -> (
     if n != 0 then error "a sheaf can be compared with no integer but 0";
     if isProjective variety F then dim module F <= 0 else module F == 0)
+CoherentSheaf == Module := (F, M) -> F == sheaf(variety F, M)
+Module == CoherentSheaf := (M, F) -> F == M
 ZZ == CoherentSheaf := (n, F) -> F == n
 CoherentSheaf == CoherentSheaf := (F, G) -> variety F === variety G and module prune F == module prune G
 
