@@ -123,7 +123,7 @@ kernel Matrix := Module => o -> f -> (
         if f.?RingMap then return subquotient(N, relationsOverSource(f.RingMap, f, N), null);
         if f == 0 then return N;
         found := modulo(inAmbient(M, f), M.relations ?? null, DegreeLimit => o.DegreeLimit);
-        subquotient(N, map(N, source found, found), null));
+        subquotient(ambient N, inAmbient(N, found), N.relations ?? null));
     if o.DegreeLimit === {} then f.cache.kernel ??= compute() else compute())
 kernel RingElement := o -> f -> kernel(matrix f, o)
 
