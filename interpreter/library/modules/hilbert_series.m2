@@ -137,7 +137,7 @@ projectiveHilbertPolynomial(ZZ, ZZ) := (n, twist) -> combination apply(n + 1, k 
 ProjectiveHilbertPolynomial + ProjectiveHilbertPolynomial := (P, Q) -> combination pairs merge(P, Q, plus)
 ZZ * ProjectiveHilbertPolynomial := (m, P) -> combination apply(pairs P, (n, c) -> (n, m * c))
 ProjectiveHilbertPolynomial * ZZ := (P, m) -> m * P
-- ProjectiveHilbertPolynomial := P -> -1 * P
+- ProjectiveHilbertPolynomial := P -> (-1) * P
 ProjectiveHilbertPolynomial + ZZ := (P, m) -> P + combination {(0, m)}
 ZZ + ProjectiveHilbertPolynomial := (m, P) -> P + m
 ProjectiveHilbertPolynomial - ProjectiveHilbertPolynomial := ProjectiveHilbertPolynomial - ZZ :=
