@@ -168,7 +168,9 @@ impl Computation {
         let normalize = |vector: Vector| {
             let (main, tracking) = problem.split(&vector);
             let factor = match part {
-                Part::Syzygies => canonical_factor(ring, &problem.tracked, &tracking)?,
+                Part::Syzygies if problem.may_interreduce(part) => canonical_factor(ring, &problem.tracked, &tracking)?,
+                // There is no canonical form here, and this is the sign that Macaulay2 mostly has.
+                Part::Syzygies => ring.domain().neg(&canonical_factor(ring, &problem.tracked, &tracking)?),
                 _ => canonical_factor(ring, &problem.target, &main)?,
             };
             Ok((scaled(ring, &factor, &main), scaled(ring, &factor, &tracking)))

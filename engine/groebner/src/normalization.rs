@@ -4,15 +4,15 @@ use m2k_arith::{Domain, Result, Scalar};
 use m2k_poly::{FreeModule, Ring, Vector};
 use rug::{Integer, Rational};
 
-/// The positive rational by which to multiply a vector over QQ for coprime integer coefficients.
-pub fn primitive_factor(vector: &Vector) -> Scalar {
+/// The positive rational by which to multiply some rationals for coprime integers.
+pub fn primitive_factor<'a>(coefficients: impl Iterator<Item = &'a Scalar>) -> Scalar {
     let (mut numerator, mut denominator) = (Integer::from(1), Integer::new());
-    for term in vector.terms() {
-        if matches!(term.coefficient, Scalar::Rational(_)) {
-            numerator.lcm_mut(term.coefficient.denominator());
+    for coefficient in coefficients {
+        if matches!(coefficient, Scalar::Rational(_)) {
+            numerator.lcm_mut(coefficient.denominator());
         }
         if denominator != 1 {
-            denominator.gcd_mut(&term.coefficient.numerator());
+            denominator.gcd_mut(&coefficient.numerator());
         }
     }
     if denominator == 0 { Scalar::ONE } else { Rational::from((numerator, denominator)).into() }
@@ -27,7 +27,9 @@ pub fn scaled(ring: &Ring, factor: &Scalar, vector: &Vector) -> Vector {
 pub fn canonical_factor(ring: &Ring, module: &FreeModule, vector: &Vector) -> Result<Scalar> {
     ring.interrupt().check()?;
     match (ring.domain(), vector.lead(ring, module)) {
-        (Domain::Rationals, _) if ring.variables() > 0 => Ok(primitive_factor(vector)),
+        (Domain::Rationals, _) if ring.variables() > 0 => {
+            Ok(primitive_factor(vector.terms().map(|term| term.coefficient)))
+        }
         (Domain::Integers, _) | (_, None) => Ok(Scalar::ONE),
         (domain, Some(lead)) => domain.inverse(lead.coefficient),
     }
@@ -41,13 +43,10 @@ pub fn sort_by_lead<T>(ring: &Ring, module: &FreeModule, items: &mut Vec<T>, vec
     items.extend(keyed.into_iter().map(|(_, item)| item));
 }
 
-/// Sorts by degree, and then term by term from the last row up, as Macaulay2 sorts columns.
+/// Sorts by degree first.
 pub fn sort_by_degree(ring: &Ring, module: &FreeModule, vectors: &mut Vec<Vector>) {
-    fn terms(vector: &Vector) -> impl Iterator<Item = (usize, &[i32])> {
-        vector.entries().iter().rev().flat_map(|(row, entry)| entry.monomials().map(move |monomial| (*row, monomial)))
-    }
     let degree = |vector: &Vector| vector.degree(ring, module).map(|degree| ring.monoid().heft_of(&degree));
     let mut keyed: Vec<_> = vectors.drain(..).map(|vector| (degree(&vector), vector)).collect();
-    keyed.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| terms(&a.1).cmp(terms(&b.1))));
+    keyed.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| ring.compare_vectors(&a.1, &b.1)));
     vectors.extend(keyed.into_iter().map(|(_, vector)| vector));
 }

@@ -71,7 +71,9 @@ impl Problem {
 
     /// The same problem over QQ, without denominators in the generators or the relations of the ring.
     pub fn with_integer_coefficients(&self) -> Self {
-        let clear = |vector: &Vector| scaled(&self.ring, &primitive_factor(vector), vector);
+        let clear = |vector: &Vector| {
+            scaled(&self.ring, &primitive_factor(vector.terms().map(|term| term.coefficient)), vector)
+        };
         let relations = self.ring.relations().iter().map(|f| clear(&Vector::single(0, f.clone())).get(0)).collect();
         let ring = Arc::new(self.ring.ambient().with_relations(relations));
         Self { ring, generators: self.generators.iter().map(clear).collect(), ..self.clone() }

@@ -124,14 +124,11 @@ impl Matrix {
         let degree = |index: usize| ring.monoid().heft_of(&self.source().degrees()[index]);
         let mut indices: Vec<usize> = (0..self.column_count()).collect();
         indices.sort_by(|&i, &j| {
-            let (v, w) = (columns[i].entries(), columns[j].entries());
-            let mut each =
-                v.iter().rev().zip(w.iter().rev()).map(|(a, b)| a.0.cmp(&b.0).then_with(|| ring.compare(&a.1, &b.1)));
-            let entries = each.find(|ordering| ordering.is_ne()).unwrap_or_else(|| v.len().cmp(&w.len()));
-            w.is_empty()
-                .cmp(&v.is_empty())
+            let (v, w) = (&columns[i], &columns[j]);
+            w.is_zero()
+                .cmp(&v.is_zero())
                 .then(directed(degree(i).cmp(&degree(j)), by_degree))
-                .then(directed(entries, by_entries))
+                .then_with(|| directed(ring.compare_vectors(v, w), by_entries))
         });
         indices
     }

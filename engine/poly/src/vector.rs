@@ -1,4 +1,6 @@
-use m2k_arith::{Result, Scalar};
+use std::cmp::Ordering;
+
+use m2k_arith::{Domain, Result, Scalar};
 
 use crate::{Degree, FreeModule, Monomial, Poly, Ring, add_degrees};
 
@@ -101,6 +103,19 @@ impl Ring {
             Ok((run[0].0, self.reduce(self.sum(&summands)?)?))
         };
         entries.chunk_by(|a, b| a.0 == b.0).map(total).collect()
+    }
+
+    /// The order in which Macaulay2 sorts columns: term by term from the last row up, with residues descending.
+    pub fn compare_vectors(&self, v: &Vector, w: &Vector) -> Ordering {
+        fn terms(vector: &Vector) -> impl Iterator<Item = ((usize, &Monomial), &Scalar)> {
+            vector.0.iter().rev().flat_map(|(row, entry)| entry.terms().map(move |(c, monomial)| ((*row, monomial), c)))
+        }
+        let coefficients = |a, b| match self.domain() {
+            Domain::Prime(_) => self.domain().compare(b, a),
+            domain => domain.compare(a, b),
+        };
+        let mut orderings = terms(v).zip(terms(w)).map(|(a, b)| a.0.cmp(&b.0).then_with(|| coefficients(a.1, b.1)));
+        orderings.find(|ordering| ordering.is_ne()).unwrap_or_else(|| terms(v).count().cmp(&terms(w).count()))
     }
 
     pub fn add_vectors(&self, v: &Vector, w: &Vector) -> Result<Vector> {

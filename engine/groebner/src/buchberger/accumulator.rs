@@ -26,7 +26,7 @@ impl<'a> Accumulator<'a> {
     /// Adds `factor` times the terms of `packed` from number `first` on, each moved by `shift`.
     pub fn add(&mut self, factor: &Scalar, shift: &[u64], packed: &Packed, first: usize) -> Result<()> {
         let coefficients = &packed.coefficients[first..];
-        self.work += (coefficients.len() as u64 + 2) * size(factor);
+        self.work += (coefficients.len() as u64 + 2) * size(factor).max(coefficients.first().map_or(0, size));
         self.numbers.resize(coefficients.len(), 0);
         let monomials = &packed.monomials[first * shift.len()..];
         self.table.insert_shifted(monomials, shift, self.packing.guards(), &mut self.numbers)?;
@@ -42,6 +42,13 @@ impl<'a> Accumulator<'a> {
             }
         }
         Ok(())
+    }
+
+    pub fn scale(&mut self, factor: &Scalar) {
+        self.work += self.heap.len() as u64 * size(factor);
+        for (_, number) in &self.heap {
+            self.values[*number as usize].iter_mut().for_each(|value| *value = self.domain.mul(value, factor));
+        }
     }
 
     /// Removes the greatest term.

@@ -3,10 +3,11 @@
 mod accumulator;
 mod reduction;
 
+use crate::normalization::primitive_factor;
 use crate::packing::{Packed, Packing, Repack, Words};
 use crate::pairs::{Horizon, LeadTerm, Origin, Pairs, Round, Stage, Task};
 use crate::problem::{Part, Problem};
-use m2k_arith::{Error, Result, Scalar};
+use m2k_arith::{Domain, Error, Result, Scalar};
 use m2k_poly::Vector;
 use reduction::Reduction;
 use rug::Integer;
@@ -66,16 +67,20 @@ impl Buchberger {
         Ok(buchberger)
     }
 
-    /// Makes a nonzero element monic, or positive over ZZ.
+    /// Gives a nonzero element coprime integer coefficients over QQ, and makes it monic over other fields. Its lead
+    /// coefficient becomes positive.
     fn normalize(&self, mut packed: Packed) -> Result<(Packed, LeadTerm)> {
         let (domain, lead) = (self.problem.ring.domain(), packed.coefficients[0].clone());
-        let unit =
-            if domain.is_field() { domain.inverse(&lead)? } else { (1 - 2 * i64::from(lead.is_negative())).into() };
+        let sign = || Scalar::from(1 - 2 * i64::from(lead.is_negative()));
+        let unit = match domain {
+            Domain::Integers => sign(),
+            Domain::Rationals => domain.mul(&sign(), &primitive_factor(packed.coefficients.iter())),
+            _ => domain.inverse(&lead)?,
+        };
         if !unit.is_one() {
             packed.coefficients.iter_mut().for_each(|coefficient| *coefficient = domain.mul(coefficient, &unit));
         }
-        if domain.is_field() {
-            // Floating-point products need not be exact.
+        if !domain.is_exact() {
             packed.coefficients[0] = Scalar::ONE;
         }
         let coefficient = (!domain.is_field()).then(|| packed.coefficients[0].numerator().into_owned());

@@ -4,7 +4,7 @@ use super::Buchberger;
 use super::accumulator::Accumulator;
 use crate::leads::divides;
 use crate::packing::{Packed, difference};
-use m2k_arith::{Error, Result, Scalar};
+use m2k_arith::{Domain, Error, Result, Scalar};
 use m2k_poly::Exponents;
 
 /// One polynomial on its way to its remainder.
@@ -55,20 +55,26 @@ impl<'a> Reduction<'a> {
 
     fn normal_form(&mut self) -> Result<Packed> {
         let (basis, domain) = (self.basis, self.basis.problem.ring.domain());
-        let mut remainder = Packed::default();
+        // Over QQ the sum is kept free of fractions, at this multiple of its true value.
+        let (mut remainder, mut scale) = (Packed::default(), Scalar::ONE);
         while let Some((monomial, mut coefficient)) = self.sum.pop() {
             let (component, exponents) = basis.packing.exponents(&monomial)?;
             if let Some(element) = self.choose_reducer(component, &exponents, &coefficient) {
                 let reducer = &basis.elements[element as usize];
-                let quotient;
+                let mut quotient;
                 (quotient, coefficient) = domain.div_rem(&coefficient, &reducer.coefficients[0])?;
+                if matches!((domain, &quotient), (Domain::Rationals, Scalar::Rational(_))) {
+                    let denominator = quotient.denominator().clone().into();
+                    self.sum.scale(&denominator);
+                    (scale, quotient) = (domain.mul(&scale, &denominator), quotient.numerator().into_owned().into());
+                }
                 if !quotient.is_zero() {
                     let degree = basis.problem.degree(component, &exponents);
                     self.sugar = self.sugar.max(degree + basis.pairs.excess(element));
                     self.add_multiple(&domain.neg(&quotient), &monomial, reducer, 1)?;
                 }
             }
-            remainder.push(&monomial, coefficient);
+            remainder.push(&monomial, domain.div_rem(&coefficient, &scale)?.0);
         }
         Ok(remainder)
     }
