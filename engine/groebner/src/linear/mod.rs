@@ -55,13 +55,19 @@ pub enum Certainty {
 /// The reduced echelon form of the rows modulo the reducers.
 pub fn echelon(field: Field, matrix: &Matrix, certainty: Certainty) -> Result<Echelon> {
     let pass = matrix.pass_cost();
-    let sparse = SparseReducer::new(field, matrix, Outcome::Remainder);
-    let sparse_cost = sparse.estimate_cost(sparse_row_limit(field, matrix, pass))?;
-    // The rank decides which way is cheaper, and is unknown. So blocks get a part of the other way's cost.
-    let budget = sparse_cost.map_or(usize::MAX, |cost| cost / 2);
-    let mut echelon = match block_echelon(field, matrix, certainty, budget)? {
-        Some(echelon) => echelon,
-        None => sparse.echelon(&mut scratch::<Accumulator>(field.threads_for(sparse_cost.unwrap_or(0))))?,
+    let sparse = || SparseReducer::new(field, matrix, Outcome::Remainder);
+    let mut budget = sparse().estimate_cost(sparse_row_limit(field, matrix, pass))?.unwrap_or(usize::MAX);
+    // The rank and the fill-in decide which way is cheaper, and both are unknown. So the two take turns.
+    let mut block_budget = budget / 2;
+    let mut echelon = loop {
+        if let Some(echelon) = block_echelon(field, matrix, certainty, block_budget)? {
+            break echelon;
+        }
+        budget = budget.saturating_mul(3).max(1000);
+        if let Some(echelon) = sparse().echelon(&mut scratch::<Accumulator>(field.threads_for(budget / 3)), budget)? {
+            break echelon;
+        }
+        block_budget = budget.saturating_mul(4);
     };
     echelon.rows.sort_unstable_by_key(|row| std::cmp::Reverse(row.lead()));
     Ok(echelon)

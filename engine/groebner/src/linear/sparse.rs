@@ -5,7 +5,7 @@ use super::{Field, Outcome};
 use m2k_arith::Result;
 
 /// Rows reduced side by side before their remainders join the pivots.
-const ROUND: usize = 1024;
+const ROUND: usize = 256;
 
 /// A dense row with a bit for each column that may be nonzero. It is all zero between reductions.
 #[derive(Default)]
@@ -120,12 +120,16 @@ impl<'a> SparseReducer<'a> {
         super::map_with_scratch(rows, scratch, |row, accumulator| self.reduce(row, accumulator))
     }
 
-    pub fn echelon(mut self, scratch: &mut [Accumulator]) -> Result<Echelon> {
+    /// Gives up, with `None`, after about `budget` cycles.
+    pub fn echelon(mut self, scratch: &mut [Accumulator], budget: usize) -> Result<Option<Echelon>> {
         let mut independent = Vec::new();
         let round = if scratch.len() > 1 { ROUND.min(self.matrix.rows.len().div_ceil(8)).max(1) } else { 1 };
         for (rows, first) in self.matrix.rows.chunks(round).zip((0..).step_by(round)) {
             let known = self.found.len();
             for (mut row, index) in self.remainders(rows, scratch)?.into_iter().zip(first..) {
+                if scratch.iter().map(|accumulator| accumulator.work).sum::<usize>() > budget {
+                    return Ok(None);
+                }
                 if self.found.len() > known && self.is_reducible(&row.columns) {
                     let whole = Row { lead: NONE, list: NONE, columns: &row.columns, coefficients: &row.coefficients };
                     row = self.reduce(&whole, &mut scratch[0])?;
@@ -138,7 +142,7 @@ impl<'a> SparseReducer<'a> {
             }
         }
         self.substitute_back(&mut scratch[0])?;
-        Ok(Echelon { rows: self.found, independent })
+        Ok(Some(Echelon { rows: self.found, independent }))
     }
 
     fn is_reducible(&self, columns: &[u32]) -> bool {
