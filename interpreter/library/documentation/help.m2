@@ -54,6 +54,8 @@ kindOf := (tag, x) -> if not instance(tag.Key, VisibleList) and not instance(x, 
 waysToUse := (tag, x) -> if nodeOf tag === null and instance(x, Function) and #(found := toList methods x) > 0
     then UL apply(found, key -> TT formatKey key)
 
+sourceOf := node -> node#"filename" | ":" | node#"linenum" | ":0"
+
 -- `adapt` is applied to the description.
 helpPage = (tag, adapt) -> (
     if instance(tag.Key, Sequence) and nodeOf tag === null and manualHeadline toString tag.Key#0 =!= null
@@ -76,8 +78,6 @@ helpPage = (tag, adapt) -> (
         section("Ways to use " | format tag, waysToUse(tag, x)),
         section("For the programmer", kindOf(tag, x)),
         if node#?"filename" then DIV {HR {}, PARA {"The source of this document is in ", sourceOf node, "."}}})
-
-sourceOf = node -> node#"filename" | ":" | node#"linenum" | ":0"
 
 -- A package's examples may take minutes, so they are shown without being run.
 page := tag -> helpPage(tag, description -> (

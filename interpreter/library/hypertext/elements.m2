@@ -52,7 +52,7 @@ itemsAs := Item -> (T, items) -> apply(nonnull toList items, x -> (
 new UL from VisibleList := new OL from VisibleList := itemsAs LI
 new TABLE from VisibleList := itemsAs TR
 new TR from VisibleList := itemsAs TD
-scan({UL, OL, TR}, List' -> new List' from Thing := new List' from String := (T, x) -> new T from {x})
+scan({UL, OL, TR}, Kind -> new Kind from Thing := new Kind from String := (T, x) -> new T from {x})
 
 hypertext = method(Dispatch => Thing)
 hypertext Thing := x -> SPAN {x}

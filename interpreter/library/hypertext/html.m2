@@ -1,6 +1,6 @@
 -- HTML, for hypertext and for any other value.
 
-nesting = 0
+nesting := 0
 margin := () -> concatenate(2 * nesting : " ")
 
 -- A browser looks for formulas between dollar signs, but not across elements.

@@ -7,6 +7,8 @@ blankLine := symbol blankLine
 isTransparent := x -> instance(x, HypertextContainer) and lookup(net, class x) === lookup(net, HypertextContainer)
 isSpaced := x -> instance(x, HypertextParagraph) and not any({PRE, DT, DD}, T -> instance(x, T))
 
+textOf := (view, x) -> if instance(x, String) then x else if instance(x, Hypertext) then view x else net x
+
 layout := (view, x) -> (
     (blocks, run) := (new MutableList, new MutableList);
     add := part -> blocks#(#blocks) = part;
@@ -21,8 +23,6 @@ layout := (view, x) -> (
     scan(childrenOf x, visit);
     endRun();
     toList blocks)
-
-textOf = (view, x) -> if instance(x, String) then x else if instance(x, Hypertext) then view x else net x
 
 stacked := blocks -> (
     (started, owed) := (false, false);
@@ -41,7 +41,7 @@ underlined := (picture, mark) -> (
 quoted := text -> "\"" | text | "\""
 cellsOf := (view, table) -> apply(childrenOf table, row -> apply(childrenOf row, view))
 
-for view' in {net, info} do (view -> (
+scan({net, info}, view -> (
     view Hypertext := x -> (
         if any(toList x, part -> isBlock part or instance(part, BR)) then flow(view, x) else inline(view, x));
     view HypertextContainer := view HypertextParagraph := x -> flow(view, x);
@@ -63,7 +63,7 @@ for view' in {net, info} do (view -> (
     view OL := x -> stack for pair in pairs childrenOf x list indented(view, pad(3, toString pair#0) | ". ", pair#1);
     view INDENT := x -> (
         picture := narrowedBy(2, () -> flow(view, x));
-        "| "^(height picture, depth picture) | picture))) view'
+        "| "^(height picture, depth picture) | picture)))
 
 net TO := x -> quoted format x#0 | concatenate drop(toList x, 1)
 net TO2 := x -> quoted x#1

@@ -15,7 +15,7 @@ preferredView := x -> for T in ancestors class x do (
 containers := set {
     VisibleList, List, Sequence, Array, AngleBarList, VerticalList, NumberedVerticalList, BasicList, Option}
 tables := set {HashTable, VirtualTally, Set}
-words := set {Thing, String, Function, MutableList, MutableHashTable, Type, Package, Descent}
+words := set {Thing, String, Function, MutableList, MutableHashTable, Type, Package, Descent, File}
 
 -- Gives what texMath is to typeset for x, or null if only its net shows it rightly. Notes any mathematics in `found`.
 formulaOf := (x, found) -> (

@@ -8,7 +8,7 @@ peek' = method()
 -- At depth 0 a value is shown as usual.
 inside := (levels, x) -> if levels <= 0 then net x else peek'(levels, x)
 commaSeparated = (open, nets, close) -> horizontalJoin(open, toSequence between(", ", nets), close)
-peekAtItems = (levels, items) -> apply(toList items, item -> inside(levels, item))
+peekAtItems := (levels, items) -> apply(toList items, item -> inside(levels, item))
 
 peek'(ZZ, Thing) := (levels, x) -> net x
 peek'(ZZ, String) := (levels, text) -> if levels <= 0 then text else format text
@@ -32,6 +32,10 @@ peek'(ZZ, Dictionary) := (levels, d) -> (
     if levels <= 0 then net d
     else peekAtPairs(levels - 1, net class d, apply(pairs d, (name, x) -> (format name, x))))
 
+followedBy := (picture, text) -> (
+    rows := unstack stack picture;
+    (stack append(drop(rows, -1), last rows | text))^(height picture - 1))
+
 -- Like net, but a long list is broken between its items.
 pretty = method(Dispatch => Thing)
 pretty Thing := x -> wrapWithRule net x
@@ -47,7 +51,3 @@ pretty VisibleList := items -> (
         fits := #rows > 0 and #unstack stack(last rows | item) == 1 and width last rows + width item + 2 <= printWidth;
         rows = if fits then append(drop(rows, -1), last rows | " " | item) else append(rows, item));
     open | stack rows)
-
-followedBy = (picture, text) -> (
-    rows := unstack stack picture;
-    (stack append(drop(rows, -1), last rows | text))^(height picture - 1))

@@ -2,7 +2,7 @@
 
 use crate::atoms::{class_name, summary};
 use crate::nets::{enclosed, row};
-use crate::view::{Linear, each, external, install_text, joined, net, plain, tex, text};
+use crate::view::{Linear, each, external, install_text, joined, net, net_or_string, plain, tex, text};
 use m2k_runtime::{List, Net, Result, Value, Vm, bail};
 
 pub fn register(vm: &mut Vm) {
@@ -81,8 +81,20 @@ fn register_tex(vm: &mut Vm) {
 
 /// Null shows as nothing among the items of a list.
 fn bracketed(vm: &mut Vm, open: &str, items: &[Value], close: &str) -> Result<Net> {
-    let nets = each(vm, items, |vm, item| if item.is_null() { Ok(row("")) } else { net(vm, item) })?;
-    Ok(enclosed(open, &nets, ", ", close))
+    // Most items are one line of text, and a run of those needs only one net.
+    let (mut nets, mut run) = (Vec::new(), text!(open));
+    for (index, item) in items.iter().enumerate() {
+        run.extend(if index > 0 { ", " } else { "" }.bytes());
+        if item.is_null() {
+            continue;
+        }
+        match net_or_string(vm, item)? {
+            Value::String(text) if !text.iter().any(u8::is_ascii_control) => run.extend_from_slice(&text),
+            tall => nets.extend([row(std::mem::take(&mut run)), tall.to()?]),
+        }
+    }
+    nets.push(row(text!(run, close)));
+    Ok(Net::join(&nets))
 }
 
 fn items(vm: &mut Vm, list: &Value, separator: &str, show: Linear) -> Result<Vec<u8>> {

@@ -118,7 +118,8 @@ fn columnate(width: usize, nets: Vec<Net>) -> Net {
     if nets.is_empty() {
         return Net::default();
     }
-    let length = (1..nets.len()).find(fits).unwrap_or(nets.len());
+    let shortest = nets.iter().map(|net| net.width + 1).sum::<usize>() / (width + 1);
+    let length = (shortest.max(1)..nets.len()).find(fits).unwrap_or(nets.len());
     let columns: Vec<Net> = nets.chunks(length).map(|column| Net::stack(column.iter().cloned())).collect();
     enclosed("", &columns, " ", "")
 }
