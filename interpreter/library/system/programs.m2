@@ -10,7 +10,7 @@ toString ProgramRun := finished -> finished#"output"
 
 programPaths = new MutableHashTable
 
-shellQuoted := word -> (
+shellQuoted = word -> (
     if match("\\A[-+./:=@_[:alnum:]]+\\z", word) then word
     else "'" | demark("'\\''", separate("'", word)) | "'")
 
