@@ -86,7 +86,8 @@ page := tag -> helpPage(tag, description -> (
 
 helpOn := method(Dispatch => Thing)
 helpOn Thing := key -> page makeDocumentTag key
-helpOn Sequence := key -> page makeDocumentTag if #key == 0 then "help" else key
+helpOn Sequence := key -> page makeDocumentTag(
+    if #key > 0 then key else if interpreterDepth > 1 then "debuggingMode" else "help")
 helpOn List := subjects -> DIV between(HR {}, apply(toList subjects, helpOn))
 helpOn ZZ := i -> helpOn listedMethod i
 help = Command helpOn

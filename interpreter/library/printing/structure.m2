@@ -45,7 +45,5 @@ listSymbols List := names -> TABLE prepend(
     TR apply({"symbol", "class", "value", "location of symbol"}, title -> TH title),
     apply(sort(names, name -> (#toString name, toString name)), symbolRow))
 
-isDebugging := () -> current =!= null and current =!= symbol current
 listUserSymbols = Command(type -> listSymbols userSymbols type)
-listLocalSymbols = Command(place -> listSymbols flatten apply(localDictionaries(
-    if place =!= () then place else if isDebugging() then current else error "debugger not active"), values))
+listLocalSymbols = Command(place -> listSymbols flatten apply(localDictionaries place, values))
