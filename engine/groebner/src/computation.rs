@@ -31,8 +31,7 @@ pub struct Computation {
     options: Options,
     problem: Arc<Problem>,
     engine: Engine,
-    /// The furthest horizon that was reached.
-    reached: Option<Horizon>,
+    reached: Vec<Horizon>,
     results: Results,
 }
 
@@ -72,7 +71,7 @@ impl Computation {
             options,
             problem,
             engine,
-            reached: None,
+            reached: Vec::new(),
             results: Results::default(),
         })
     }
@@ -109,7 +108,7 @@ impl Computation {
             divider: None,
         };
         let options = Options { change_matrix: true, ..Options::default() };
-        Ok(Self { generators, options, problem, engine, reached: Some(Horizon::default()), results })
+        Ok(Self { generators, options, problem, engine, reached: vec![Horizon::default()], results })
     }
 
     pub fn options(&self) -> &Options {
@@ -127,12 +126,13 @@ impl Computation {
     /// Works until the basis is complete or a limit is met.
     pub fn run(&mut self, limits: &Limits) -> Result<()> {
         let horizon = Horizon { degree: limits.degree, generators_only: limits.minimal_generators };
-        if self.reached.is_some_and(|reached| reached.includes(horizon)) {
+        if self.reached.iter().any(|reached| reached.includes(horizon)) {
             return Ok(());
         }
         if !matches!(self.engine, Engine::Buchberger(_)) && limits.counts() && !self.is_complete() {
             // F4 takes a whole degree at a time, and so cannot stop at a count.
-            (self.engine, self.reached) = (Engine::Buchberger(Box::new(Buchberger::new(self.problem.clone())?)), None);
+            self.engine = Engine::Buchberger(Box::new(Buchberger::new(self.problem.clone())?));
+            self.reached.clear();
         }
         if !self.is_complete() || matches!(self.engine, Engine::Modular(_)) {
             self.results = Results::default();
@@ -145,15 +145,15 @@ impl Computation {
                 result => result?,
             }
         }
-        let whole = self.reached.map_or(horizon, |reached| reached.join(horizon));
-        match &mut self.engine {
-            Engine::Buchberger(_) => {}
-            Engine::F4(f4) => f4.run(whole)?,
-            Engine::Modular(modular) => modular.run(whole)?,
+        // An engine that has just taken over has the earlier horizons to reach too.
+        for &horizon in self.reached.iter().chain([&horizon]) {
+            match &mut self.engine {
+                Engine::Buchberger(_) => {}
+                Engine::F4(f4) => f4.run(horizon)?,
+                Engine::Modular(modular) => modular.run(horizon)?,
+            }
         }
-        if !limits.counts() && (whole == horizon || !matches!(self.engine, Engine::Buchberger(_))) {
-            self.reached = Some(whole);
-        }
+        self.reached.extend((!limits.counts()).then_some(horizon));
         Ok(())
     }
 

@@ -35,11 +35,14 @@ pub fn canonical_factor(ring: &Ring, module: &FreeModule, vector: &Vector) -> Re
     }
 }
 
-/// Sorts items by ascending lead term of their vectors.
+/// Sorts items by ascending lead term of their vectors; in a local order, by its degree first.
 pub fn sort_by_lead<T>(ring: &Ring, module: &FreeModule, items: &mut Vec<T>, vector: impl Fn(&T) -> &Vector) {
     let key = |item: &T| vector(item).lead(ring, module).map(|lead| (lead.row, lead.monomial.to_vec()));
     let mut keyed: Vec<_> = items.drain(..).map(|item| (key(&item).unwrap_or_default(), item)).collect();
     keyed.sort_by(|(a, _), (b, _)| module.compare(ring.monoid(), (a.0, &a.1), (b.0, &b.1)));
+    if !ring.monoid().is_global() {
+        keyed.sort_by_key(|((_, lead), _)| ring.monoid().heft_of(&ring.monoid().degree(lead)));
+    }
     items.extend(keyed.into_iter().map(|(_, item)| item));
 }
 

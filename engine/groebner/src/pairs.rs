@@ -53,13 +53,8 @@ pub struct Horizon {
 
 impl Horizon {
     pub fn includes(self, other: Self) -> bool {
-        self.join(other) == self
-    }
-
-    /// The nearest horizon that includes both.
-    pub fn join(self, other: Self) -> Self {
-        let degree = self.degree.zip(other.degree).map(|(a, b)| a.max(b));
-        Self { degree, generators_only: self.generators_only && other.generators_only }
+        let covers_degree = self.degree.is_none_or(|last| other.degree.is_some_and(|wanted| wanted <= last));
+        covers_degree && (other.generators_only || !self.generators_only)
     }
 }
 

@@ -97,7 +97,8 @@ rangeOf := numbers -> if #numbers == 0 then {} else toList(min numbers .. max nu
 cellsOf := B -> (
     counts := applyKeys(new HashTable from selectValues(B, count -> count != 0), (i, d, h) -> (h - i, i), plus);
     (rows, columns) := (rangeOf apply(keys counts, first), rangeOf apply(keys counts, last));
-    join({prepend("", columns), prepend("total:", apply(columns, i -> sum(rows, row -> counts#(row, i) ?? 0)))},
+    total := i -> if (count := sum(rows, row -> counts#(row, i) ?? 0)) != 0 then count;
+    join({prepend("", columns), prepend("total:", apply(columns, total))},
         apply(rows, row -> prepend(toString row | ":", apply(columns, i -> counts#(row, i) ?? null)))))
 
 -- Each degree as a monomial in a, b, c and so on.

@@ -20,6 +20,7 @@ pub struct Buchberger {
     elements: Vec<Packed>,
     /// The round whose tasks are in order, and how many of them were left.
     sorted: Option<(Round, usize)>,
+    /// Generators count as pairs.
     pub pairs_reduced: usize,
     /// How many more term operations `step` may spend before it fails with `Error::TooLarge`.
     pub budget: u64,
@@ -101,7 +102,7 @@ impl Buchberger {
         let (remainder, sugar, work) = self.widening(|this| this.reduce_task(task, round.degree))?;
         let element = (!remainder.coefficients.is_empty()).then(|| self.normalize(remainder)).transpose()?;
         self.budget = self.budget.saturating_sub(work);
-        self.pairs_reduced += usize::from(round.stage == Stage::Pairs);
+        self.pairs_reduced += usize::from(round.stage != Stage::PairsOfSyzygies);
         self.pairs.finish_task(round);
         self.sorted = Some((round, count - 1));
         if let Some((packed, lead)) = element

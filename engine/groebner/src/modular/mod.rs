@@ -23,7 +23,8 @@ pub struct Modular {
     problem: Arc<Problem>,
     path: VectorPath,
     primes: Primes,
-    horizon: Horizon,
+    /// What every run is to reach, in this order.
+    horizons: Vec<Horizon>,
     /// The recorded run.
     pub guide: F4,
 }
@@ -33,22 +34,29 @@ impl Modular {
         let problem = Arc::new(problem.with_integer_coefficients());
         let mut primes = Primes::default();
         let guide = start(&problem, path, &mut primes, true)?;
-        Ok(Self { problem, path, primes, horizon: Horizon::default(), guide })
+        Ok(Self { problem, path, primes, horizons: Vec::new(), guide })
     }
 
     pub fn run(&mut self, horizon: Horizon) -> Result<()> {
-        self.horizon = horizon;
-        self.guide.run(horizon)
+        if !self.horizons.contains(&horizon) {
+            self.horizons.push(horizon);
+        }
+        self.guide.run(horizon)?;
+        // An unlucky prime may finish early, so that claim is to be checked as well.
+        if self.guide.is_complete() && !self.horizons.contains(&Horizon::default()) {
+            self.horizons.push(Horizon::default());
+        }
+        Ok(())
     }
 
     /// A part of the result, each element with coprime integer coefficients.
     pub fn extract(&mut self, part: Part) -> Result<Vec<Vector>> {
         loop {
-            self.guide.run(self.horizon)?;
-            let (problem, primes, horizon, path) = (&self.problem, &mut self.primes, self.horizon, self.path);
+            self.horizons.iter().try_for_each(|&horizon| self.guide.run(horizon))?;
+            let (problem, primes, horizons, path) = (&self.problem, &mut self.primes, &self.horizons, self.path);
             let attempt = self.guide.with_part(part, |guide, polynomials| {
                 let mut lift = Lift { guide, polynomials, primes, found: Vec::new(), parallel: false };
-                let is_right = lift.reconstruct()? && lift.verify(problem, path, horizon, part)?;
+                let is_right = lift.reconstruct()? && lift.verify(problem, path, horizons, part)?;
                 is_right.then(|| lift.export()).transpose()
             })?;
             match attempt {
@@ -143,14 +151,14 @@ impl Lift<'_> {
     ///
     /// A wrong answer passes a run only if its prime divides a fixed nonzero integer. That integer is taken to
     /// have at most four times as many bits as the longest coefficients of input and output together.
-    fn verify(&mut self, problem: &Arc<Problem>, path: VectorPath, horizon: Horizon, part: Part) -> Result<bool> {
+    fn verify(&mut self, problem: &Arc<Problem>, path: VectorPath, horizons: &[Horizon], part: Part) -> Result<bool> {
         let output = self.found.iter().flat_map(|tail| tail.numerators.iter().chain([&tail.denominator]));
         let input = self.guide.trace.inputs.iter().flatten().map(|c| c.numerator().significant_bits());
         let height = output.map(Integer::significant_bits).max().unwrap_or(0) + input.max().unwrap_or(0);
         let runs = Primes::witnesses(4.0 * f64::from(height));
         let runs = (0..runs).map(|_| start(problem, path, self.primes, false)).collect::<Result<_>>()?;
         let check = |mut run: F4| {
-            run.run(horizon)?;
+            horizons.iter().try_for_each(|&horizon| run.run(horizon))?;
             run.with_part(part, |run, polynomials| self.agrees_with(run, polynomials))
         };
         Ok(map(self.parallel, runs, check)?.into_iter().all(|agrees| agrees))

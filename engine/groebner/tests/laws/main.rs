@@ -204,7 +204,11 @@ fn limits_stop_a_computation_that_can_go_on() {
         let whole = basis(&matrix, Algorithm::Buchberger);
         let algorithm = [Algorithm::F4, Algorithm::Buchberger, Algorithm::Automatic][seed as usize % 3];
         let mut computation = Computation::new(&matrix, Options { algorithm, ..Options::default() }).unwrap();
-        for degree in 1..5 {
+        // This goes no further than the generators, and must not make a later degree limit do so.
+        if seed % 2 == 1 {
+            computation.run(&Limits { minimal_generators: true, ..Limits::default() }).unwrap();
+        }
+        for degree in if seed % 2 == 1 { 3..5 } else { 1..5 } {
             computation.run(&Limits { degree: Some(degree), ..Limits::default() }).unwrap();
             let low: Vec<usize> =
                 (0..whole.column_count()).filter(|&j| whole.source().degrees()[j][0] <= degree).collect();
