@@ -184,6 +184,7 @@ impl Session {
 fn start(vm: &mut Vm, options: &Options) -> Outcome<()> {
     vm.define("commandLine", options.command_line.clone());
     vm.define_variable("scriptCommandLine", options.script_command_line.clone());
+    vm.private_function("platformFacts", platform_facts);
     crate::library::load(vm, options.library_dir.as_deref())?;
     builtins::finish_core(vm)?;
     if options.randomize {
@@ -201,4 +202,19 @@ fn start(vm: &mut Vm, options: &Options) -> Outcome<()> {
 
 fn describe_call(location: &Location) -> String {
     format!("  in {}, line {}, column {}", location.source.name, location.position.line, location.position.column + 1)
+}
+
+/// The entries of `version` that depend on how the program was built.
+fn platform_facts() -> Vec<(&'static str, Value)> {
+    use std::env::consts::{ARCH, EXE_SUFFIX};
+    let system = if cfg!(target_os = "macos") { "Darwin" } else { "Linux" };
+    vec![
+        ("architecture", ARCH.into()),
+        ("operating system", system.into()),
+        ("machine", format!("{ARCH}-{system}").into()),
+        ("endianness", if cfg!(target_endian = "little") { "dcba" } else { "abcd" }.into()),
+        ("executable extension", EXE_SUFFIX.into()),
+        ("pointer size", size_of::<usize>().into()),
+        ("m2k version", env!("CARGO_PKG_VERSION").into()),
+    ]
 }

@@ -21,8 +21,7 @@ uniform = items -> same apply(items, class)
 isSorted = method(Dispatch => Thing)
 isSorted VisibleList := items -> all(#items - 1, i -> items#i <= items#(i + 1))
 
-isTable = rows -> instance(rows, VisibleList) and #rows > 0 and all(rows, row -> instance(row, VisibleList)) and
-    same apply(rows, length)
+isTable = rows -> instance(rows, List) and all(rows, row -> instance(row, List)) and same apply(rows, length)
 applyTable = (rows, f) -> apply(rows, row -> apply(row, f))
 subtable = (rows, columns, entries) -> table(rows, columns, (i, j) -> entries_i_j)
 

@@ -8,7 +8,7 @@ exportMutable {"debugLevel", "engineDebugLevel", "gbTrace", "handleInterrupts"}
 debugLevel = engineDebugLevel = gbTrace = 0
 handleInterrupts = true
 
-version = hashTable {"VERSION" => "1.26.06", "M2 name" => "m2k", "pointer size" => 8}
+version = hashTable join(platformFacts(), {"VERSION" => "1.26.06", "M2 name" => "m2k", "M2 suffix" => ""})
 
 endFunctions := {}
 addEndFunction = f -> (endFunctions = append(endFunctions, f); f)

@@ -49,4 +49,5 @@ commonest Tally := t -> (
     select(keys t, item -> t#item === most))
 
 new Set from HashTable := (S, t) -> set keys t
+installMethod(union, {} >> o -> () -> set {})
 union Set := intersect Set := {} >> o -> identity

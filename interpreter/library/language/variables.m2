@@ -2,7 +2,9 @@
 
 export {"dictionary", "findSynonyms", "getSymbol", "globalAssign", "globalAssignment", "userSymbols"}
 
-getSymbol = name -> getGlobalSymbol(User#"private dictionary", name)
+getSymbol = name -> (
+    if not isValidName name then error("invalid symbol: ", format name);
+    getGlobalSymbol(User#"private dictionary", name))
 
 globalAssign = (name, x) -> name <- x
 globalAssignment = T -> (
@@ -53,7 +55,7 @@ scan({symbol .., symbol ..<}, op -> (
     installMethod(op, IndexedVariable, IndexedVariable, (x, y) -> (
         names := if x#0 === y#0 then 1 : x#0 else range(x#0, y#0);
         subscripts := range(x#1, y#1);
-        splice apply(names, name -> apply(subscripts, i -> value name_i))));
+        splice apply(names, name -> apply(subscripts, i -> new IndexedVariable from {name, i}))));
     installMethod(op, IndexedVariableTable, Thing, (x, y) -> range(baseName x, y));
     installMethod(op, Thing, IndexedVariableTable, (x, y) -> range(x, baseName y))))
 

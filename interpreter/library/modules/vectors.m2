@@ -40,6 +40,9 @@ Module ^ List := (M, rows) -> (f := (id_(cover M))^rows; map(target f, M, f))
 + Vector := identity
 Vector + Vector := (v, w) -> vector(v#0 + w#0)
 Vector - Vector := (v, w) -> vector(v#0 - w#0)
+vector Vector := identity
+Vector == Matrix := (v, f) -> v#0 == f
+Matrix == Vector := (f, v) -> v == f
 Vector == Vector := (v, w) -> v#0 == w#0
 Vector || Vector := (v, w) -> vector(v#0 || w#0)
 Vector ** Vector := (v, w) -> vector(v#0 ** w#0)

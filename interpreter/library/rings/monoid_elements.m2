@@ -55,7 +55,7 @@ printsAsExpression MonoidElement
 
 -- A variable stands for its name in a range, or under a subscript.
 scan({RingElement, MonoidElement}, T -> (
-    valuesOf := (x, y, names) -> if class x =!= class y then names else apply(names, name -> try name_(class x) else name);
+    valuesOf := (x, y, names) -> if class x =!= class y then names else try apply(names, name -> name_(class x)) else names;
     T .. T := (x, y) -> valuesOf(x, y, baseName x .. baseName y);
     T ..< T := (x, y) -> valuesOf(x, y, baseName x ..< baseName y);
     T .. Thing := (x, y) -> baseName x .. y;

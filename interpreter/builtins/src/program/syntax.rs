@@ -5,6 +5,9 @@ use m2k_syntax::{Bracket, Expr, Node, Parser, Position};
 
 pub fn register(vm: &mut Vm) {
     vm.function("parse", parse);
+    vm.private_function("isValidName", |name: String| {
+matches!(Parser::new(&name).next_statement(&mut || None), Ok(Some(statement)) if statement.expr.name() == Some(&name))
+});
     vm.private_function("operatorTable", |vm: &mut Vm| {
         let row = |operator: Operator| {
             let strengths = [Some(operator.precedence()), operator.binary_strength(), operator.unary_strength()];
