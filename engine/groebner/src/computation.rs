@@ -189,8 +189,8 @@ impl Computation {
         let mut elements = self.extract(Part::Basis)?;
         let problem = &self.problem;
         sort_by_lead(&problem.ring, &problem.target, &mut elements, |element| &element.0);
-        let (basis, change) = elements.into_iter().unzip();
-        let basis = self.matrix(&problem.target, basis);
+        let (basis, change): (Vec<Vector>, _) = elements.into_iter().unzip();
+        let basis = Matrix::new(problem.ring.clone(), problem.target.clone(), problem.source_of(&basis), basis);
         let change = Matrix::new(problem.ring.clone(), problem.tracked.clone(), basis.source().clone(), change);
         Ok(self.results.basis.insert((basis, change)).clone())
     }

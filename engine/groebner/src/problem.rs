@@ -7,7 +7,7 @@
 use crate::normalization::{primitive_factor, scaled};
 use crate::transport::to_grevlex;
 use m2k_arith::{Error, Result};
-use m2k_poly::{FreeModule, Matrix, Monomial, Poly, Ring, Vector};
+use m2k_poly::{FreeModule, Matrix, Monomial, Poly, Ring, Vector, add_degrees};
 use std::sync::Arc;
 
 /// A kind of result.
@@ -148,6 +148,18 @@ impl Problem {
             && self.tracked.rank() == 0
             && self.target.schreyer_order().is_none()
             && all_equal(self.shifts.iter())
+    }
+
+    /// The module with the degrees of these elements of the target.
+    pub fn source_of(&self, vectors: &[Vector]) -> FreeModule {
+        let (ring, monoid) = (&self.ring, self.ring.monoid());
+        let has_weights = monoid.degrees().iter().zip(&self.weights).all(|(degree, &weight)| **degree == [weight]);
+        let lead_tells = has_weights && ring.variables() > 0 && (self.homogeneous || self.order_refines_degree());
+        let degree = |vector: &Vector| match vector.lead(ring, &self.target).filter(|_| lead_tells) {
+            Some(lead) => add_degrees(&monoid.degree(lead.monomial), &self.target.degrees()[lead.row]),
+            None => vector.degree(ring, &self.target).unwrap_or_else(|| monoid.zero_degree()),
+        };
+        FreeModule::new(vectors.iter().map(degree))
     }
 
     /// The relations of the ring, in every component.

@@ -33,6 +33,12 @@ impl MonomialTable {
         self.find_or_add(monomial)
     }
 
+    pub fn contains(&self, monomial: &[u64]) -> bool {
+        let start = hash(monomial);
+        let probes = (0..self.buckets.len()).map(|step| self.buckets[(start + step) & (self.buckets.len() - 1)]);
+        probes.take_while(|&number| number != EMPTY).any(|number| self.get(number) == monomial)
+    }
+
     /// Numbers each of `monomials` plus `shift`. It is an overflow if one of the sums meets `guards`.
     pub fn insert_shifted(&mut self, monomials: &[u64], shift: &[u64], guards: &[u64], out: &mut [u32]) -> Result<()> {
         self.reserve(out.len());

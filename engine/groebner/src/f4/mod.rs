@@ -199,11 +199,11 @@ impl F4 {
 
     /// Adds reducers. In a homogenized run they stay within `degree`.
     fn complete(&self, builder: Builder, degree: Option<i64>) -> Result<(Plan, Columns)> {
-        builder.finish(|component, exponents| {
+        builder.finish(|component, exponents, cost| {
             let polynomial = |element: u32| self.elements[element as usize];
             if !self.pairs.homogenized {
                 let reducers = self.pairs.reducers(component, exponents).map(polynomial);
-                return reducers.min_by_key(|&reducer| self.store.shapes[reducer as usize].length);
+                return reducers.min_by_key(|&reducer| cost(reducer));
             }
             let extended = self.extended(component, exponents, degree);
             let mut reducers = self.pairs.reducers(component, &extended);

@@ -8,6 +8,9 @@ use crate::table::MonomialTable;
 use m2k_arith::Result;
 use m2k_poly::Ring;
 
+/// A row with a new column list costs about this much more than one that joins a list.
+const NEW_LIST_COST: usize = 4;
+
 /// How much of a support has been multiplied into a column list, and how many terms of it survived.
 #[derive(Clone, Copy, Default)]
 struct Progress {
@@ -132,8 +135,24 @@ impl<'a> Builder<'a> {
         fresh
     }
 
-    /// Adds the reducers. `choose` names a polynomial whose lead divides a component and exponents.
-    pub fn finish(mut self, mut choose: impl FnMut(usize, &[i32]) -> Option<u32>) -> Result<(Plan, Columns)> {
+    /// What it would cost to add the multiple of a polynomial that has the given lead.
+    fn cost(&self, polynomial: u32, lead: &[u64]) -> usize {
+        let shape = self.store.shapes[polynomial as usize];
+        let has_list = || {
+            let mut key = difference(lead, self.store.lead(polynomial));
+            key.push(shape.support.into());
+            self.multiples.contains(&key)
+        };
+        let is_cheap = self.store.supports[shape.support as usize].is_shared && has_list();
+        shape.length as usize * if is_cheap { 1 } else { NEW_LIST_COST }
+    }
+
+    /// Adds the reducers. `choose` names a polynomial whose lead divides a component and exponents, and may ask
+    /// what each would cost.
+    pub fn finish(
+        mut self,
+        mut choose: impl FnMut(usize, &[i32], &dyn Fn(u32) -> usize) -> Option<u32>,
+    ) -> Result<(Plan, Columns)> {
         let monoid = self.ring.monoid();
         let (mut monomial, mut exponents) = (monoid.one(), vec![0; monoid.variables()]);
         let mut number = 0;
@@ -143,7 +162,7 @@ impl<'a> Builder<'a> {
                 let lead = Words::from_slice(self.table.get(number as u32));
                 let component = self.store.packing.unpack_into(&lead, &mut monomial)?;
                 exponents.iter_mut().zip(monoid.decode(&monomial)).for_each(|(entry, exponent)| *entry = exponent);
-                if let Some(polynomial) = choose(component, &exponents) {
+                if let Some(polynomial) = choose(component, &exponents, &|polynomial| self.cost(polynomial, &lead)) {
                     let row = PlannedRow { lead: number as u32, ..self.multiple(polynomial, &lead)? };
                     self.plan.reducers.push(row);
                 }

@@ -42,6 +42,9 @@ fn f4_agrees_with_buchberger_in_every_kind_of_ring() {
             slow.remainder(&others).unwrap().columns(),
             "seed {seed}"
         );
+        let found = fast.basis().unwrap();
+        let by_terms = Matrix::from_columns(found.ring().clone(), found.target().clone(), found.columns().to_vec());
+        assert_eq!(found.source(), by_terms.source(), "seed {seed}");
         let minimal = fast.minimal_generators().unwrap();
         assert_eq!(basis(&minimal, Algorithm::Buchberger).columns(), slow.basis().unwrap().columns(), "seed {seed}");
         if sampler.homogeneous {
