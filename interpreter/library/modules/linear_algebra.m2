@@ -85,8 +85,12 @@ scan({RingElement, Matrix, MutableMatrix, Vector}, T -> (
         sizes := prepend(abs 0_(scalarRing ring x), magnitudes x);
         if p === infinity then max sizes else (sum(sizes, a -> a^p))^(1 / p))))
 
-clean(RR, RingElement) := (epsilon, f) -> sum(listForm f, (powers, c) -> clean(epsilon, c) * (ring f)_powers) + 0_(ring f)
-clean(RR, Matrix) := (epsilon, f) -> map(target f, source f, applyTable(entries f, x -> clean(epsilon, x)), Degree => degree f)
+-- Unlike a number on its own, a complex coefficient has each of its parts cleaned.
+cleanCoefficient := (epsilon, c) -> (
+    if instance(c, CC) then toCC(clean(epsilon, realPart c), clean(epsilon, imaginaryPart c)) else clean(epsilon, c))
+clean(RR, RingElement) := (epsilon, f) ->
+    sum(listForm f, (powers, c) -> cleanCoefficient(epsilon, c) * (ring f)_powers) + 0_(ring f)
+clean(RR, Matrix) := (epsilon, f) -> map(target f, source f, applyTable(entries f, x -> cleanCoefficient(epsilon, x)), Degree => degree f)
 
 pivots = method()
 pivots Matrix := f -> for entry in pairs engineLeadRows f list if entry#1 =!= null then reverse entry else continue

@@ -17,8 +17,11 @@ norm Number := abs
 norm(Number, Number) := (p, x) -> abs x
 norm List := items -> norm(infinity, items)
 norm(Number, List) := (p, items) -> (
-    if p == infinity then if #items == 0 then 0 else max apply(items, norm)
-    else (sum(items, item -> (norm(p, item))^p))^(1/p))
+    sizes := apply(items, item -> norm(p, item));
+    if p != infinity then (sum(sizes, size -> size^p))^(1/p)
+    else if #sizes == 0 then 0
+    -- The result lies in the ring that holds them all.
+    else promote(max sizes, ring sum sizes))
 
 -- A prime modulo which r has order n divides r^n - 1. The candidate is its largest prime factor in the range.
 getPrimeWithRootOfUnity = method(Options => {Range => (10000, 30000)})

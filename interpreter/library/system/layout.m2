@@ -16,7 +16,7 @@ layoutUnder := (shared, machine) -> hashTable join(
         "program licenses" => "libexec/Macaulay2/program-licenses/", "programs" => "libexec/Macaulay2/bin/"},
         entry -> entry#0 => machine | entry#1))
 
-Layout = hashTable {1 => layoutUnder("", ""), 2 => layoutUnder("common/", machineName | "/")}
+Layout = hashTable {1 => layoutUnder("", ""), 2 => layoutUnder("common/", version#"machine" | "/")}
 currentLayout = Layout#1
 
 prefixDirectory = programPrefix

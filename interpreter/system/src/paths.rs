@@ -44,7 +44,6 @@ pub fn register(vm: &mut Vm) {
     vm.define("homeDirectory", std::env::home_dir().map(|home| text(&home, true)));
     let program = std::env::current_exe().unwrap_or_default();
     vm.define_private("programPrefix", text(program.ancestors().nth(2).unwrap_or(Path::new("/")), true));
-    vm.define_private("machineName", format!("{}-{}", std::env::consts::ARCH, std::env::consts::OS));
     vm.function("currentDirectory", || current_directory().map(|here| text(&here, true)));
     vm.function("realpath", |name: FileName| {
         let real = Path::new(".").join(&name).canonicalize();

@@ -7,12 +7,16 @@ use m2k_syntax::{Literal, Span};
 use rug::{Float, Integer};
 use std::rc::Rc;
 
+/// Stands in while `defaultPrecision` is spoilt, so that the statement which mends it can run.
+const USUAL_PRECISION: u32 = 53;
+
 impl Vm {
     /// Runs a statement of `source`, whose file-level locals are in `locals`.
     pub fn run(&mut self, unit: Unit, locals: &Dictionary, source: &Rc<Source>) -> Result {
         let path = self.dictionary_path()?;
         let links = unit.links.iter().map(|link| resolve(link, locals, &path, source)).collect::<Result<_>>()?;
-        let main = Closure::new(link_function(unit.main, &links, source)?, Default::default());
+        let precision = self.known.default_precision.get().to().unwrap_or(USUAL_PRECISION);
+        let main = Closure::new(link_function(unit.main, &links, source, precision)?, Default::default());
         self.call(&Value::Closure(main), &[])
     }
 
@@ -51,11 +55,12 @@ fn resolve(link: &Link, locals: &Dictionary, path: &[Handle<Dictionary>], source
     }
 }
 
-fn link_function(function: Function, links: &Rc<[Symbol]>, source: &Rc<Source>) -> Result<Rc<Code>> {
+/// `precision` is for the real literals that name none.
+fn link_function(function: Function, links: &Rc<[Symbol]>, source: &Rc<Source>, precision: u32) -> Result<Rc<Code>> {
     let constant = |constant| match constant {
         Constant::Null => Ok(Value::Null),
         Constant::Symbol(link) => Ok(links[link as usize].clone().into()),
-        Constant::Literal(literal) => literal_value(literal),
+        Constant::Literal(literal) => literal_value(literal, precision),
     };
     let local = |local: &m2k_compiler::Local| {
         (Rc::new(SymbolBody::new(&local.name, true, Some((source.clone(), local.span)))), local.boxed)
@@ -76,21 +81,20 @@ fn link_function(function: Function, links: &Rc<[Symbol]>, source: &Rc<Source>) 
         functions: function
             .functions
             .into_iter()
-            .map(|inner| link_function(inner, links, source))
+            .map(|inner| link_function(inner, links, source, precision))
             .collect::<Result<_>>()?,
     }))
 }
 
-fn literal_value(literal: Literal) -> Result {
-    const DEFAULT_PRECISION: u32 = 53;
+fn literal_value(literal: Literal, default_precision: u32) -> Result {
     const MAX_PRECISION: u32 = 1 << 30;
     Ok(match literal {
         Literal::Small(integer) => Value::Int(integer),
         Literal::Integer { digits, radix } => Integer::from_str_radix(&digits, radix.into())?.into(),
         Literal::String(bytes) => Value::String(bytes.into()),
-        Literal::Float { precision: Some(MAX_PRECISION..), .. } => return Err(Error::new("precision too large")),
-        Literal::Float { decimal, precision } => {
-            Float::with_val(precision.unwrap_or(DEFAULT_PRECISION).max(2), Float::parse(decimal)?).into()
-        }
+        Literal::Float { decimal, precision } => match precision.unwrap_or(default_precision) {
+            MAX_PRECISION.. => return Err(Error::new("precision too large")),
+            precision => Float::with_val(precision.max(2), Float::parse(decimal)?).into(),
+        },
     })
 }

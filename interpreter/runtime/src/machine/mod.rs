@@ -62,6 +62,7 @@ pub struct Vm {
 pub(crate) struct Known {
     recursion_limit: Symbol,
     dictionary_path: Symbol,
+    default_precision: Symbol,
     assign_hook: Value,
     release_hook: Value,
     /// Indexed by two bits: whether there is an `of` clause, and whether there is a `from` clause.
@@ -92,6 +93,7 @@ impl Vm {
         let known = Known {
             recursion_limit: core_private.find_or_declare("recursionLimit"),
             dictionary_path: core_private.find_or_declare("dictionaryPath"),
+            default_precision: core_private.find_or_declare("defaultPrecision"),
             assign_hook: constant("GlobalAssignHook", false),
             release_hook: constant("GlobalReleaseHook", false),
             new_methods: ["NewMethod", "NewFromMethod", "NewOfMethod", "NewOfFromMethod"]
