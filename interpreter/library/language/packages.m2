@@ -192,7 +192,8 @@ package String := packageNamed
 package Thing := x -> if (name := variableNaming x) =!= null then package name
 
 describeBuiltIn := P -> (
-    P.Options = settledOptions(options newPackage ++ {Version => version#"VERSION"}, new OptionTable);
+    given := {Version => version#"VERSION", PackageExports => standardExports#(P#"pkgname") ?? {}};
+    P.Options = settledOptions(options newPackage ++ given, new OptionTable);
     P.PackageIsLoaded = true;
     addRecords P;
     protect P.Dictionary)
@@ -219,4 +220,5 @@ openUserPackage = () -> (
     User = newPackage("User", Headline => "default package for interpreter interactions", DebuggingMode => true);
     User.PackageIsLoaded = true;
     fileExitHooks = {};
-    scan(reverse packages, use))
+    loadedPackages = join(packages, loadedPackages);
+    dictionaryPath = join(apply(packages, P -> P.Dictionary), dictionaryPath))

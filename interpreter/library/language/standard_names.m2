@@ -186,3 +186,12 @@ standardNames = {
         Vector vector VectorExpression VerticalList viewHelp VirtualTally VisibleList wait wedgeProduct weightRange
         width wrap WrapperType youngest zero ZeroExpression zeta ZZ
         ///}
+
+-- The packages that come into use along with each of these.
+standardExports = hashTable {
+    "Complexes" => {"Truncations"},
+    "IntegralClosure" => {"MinimalPrimes", "PushForward"},
+    "PrimaryDecomposition" => {"Saturation", "MinimalPrimes"},
+    "Saturation" => {"Complexes", "Elimination"},
+    "Truncations" => {"Polyhedra"},
+    "Varieties" => {"Complexes", "Saturation", "Truncations", "Isomorphism"}}

@@ -120,10 +120,7 @@ fn sorting_order(vm: &mut Vm, keys: &[Value]) -> Result<Vec<usize>> {
             }
             (left, right) => vm.compare(left, right)?,
         };
-        match ordering {
-            Some(ordering) => Ok(ordering.is_le()),
-            None => bail!("incomparable elements encountered in sort"),
-        }
+        Ok(ordering != Some(Ordering::Greater))
     })
 }
 
