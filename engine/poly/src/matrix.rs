@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use m2k_arith::{Error, Result};
 
-use crate::{Degree, FreeModule, Poly, Ring, Vector, add_degrees};
+use crate::{Degree, FreeModule, Poly, Ring, SchreyerOrder, Vector, add_degrees};
 
 /// A map of graded free modules, as sparse columns. Clones share their storage.
 #[derive(Clone, Debug)]
@@ -184,6 +184,23 @@ impl Matrix {
         let is_inside =
             |column: &Vector| column.terms().all(|term| term.monomial[..slots].iter().all(|&slot| slot == 0));
         (0..self.column_count()).filter(|&index| is_inside(&self.columns[index])).collect()
+    }
+
+    /// The order on the source in which a basis vector counts as the lead term of its column.
+    pub fn induced_order(&self) -> Result<SchreyerOrder> {
+        let (monoid, inherited) = (self.ring.monoid(), self.target.schreyer_order());
+        let (mut monomials, mut keys) = (Vec::new(), Vec::new());
+        for (index, column) in self.columns.iter().enumerate() {
+            let (row, monomial) =
+                column.lead(&self.ring, &self.target).map_or((0, monoid.one()), |t| (t.row, t.monomial.into()));
+            let base = inherited.and_then(|order| Some((order.monomials.get(row)?, order.ranks[row])));
+            monomials.push(base.map_or(Ok(monomial.clone()), |(base, _)| monoid.multiply(base, &monomial))?);
+            keys.push((base.map_or(row, |(_, rank)| rank), index));
+        }
+        keys.sort_unstable();
+        let mut ranks = vec![0; keys.len()];
+        keys.into_iter().enumerate().for_each(|(rank, (_, index))| ranks[index] = rank);
+        Ok(SchreyerOrder { monomials, ranks })
     }
 
     /// The lead term of each column.

@@ -3,15 +3,16 @@
 use crate::Extent;
 use crate::betti::{BettiNumbers, from_frame, is_positively_graded};
 use crate::homogenization::{dehomogenize, homogenize};
-use m2k_arith::{Error, Result};
+use m2k_arith::{Error, Result, Scalar};
 use m2k_groebner::{Computation, Limits, Options};
-use m2k_poly::{Degree, FreeModule, Matrix, MonomialBuf, Ring, SchreyerOrder, Vector};
+use m2k_poly::{Degree, FreeModule, Matrix, Ring};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-/// A multigraded resolution with no more generators than this is computed at once, so that they can come in the
-/// order of their lead terms and not of their degrees.
-const SMALL_RANK: usize = 400;
+/// A multigraded resolution with no more first relations than this is computed at once, so that generators can come in
+/// the order of their lead terms and not of their degrees. The choice must not depend on the length, since a longer
+/// resolution has to continue a shorter one.
+const FEW_RELATIONS: usize = 12;
 
 /// A free resolution of a cokernel. It starts from the target of the presentation, and is minimal from there on
 /// if the input is homogeneous over a positively graded algebra over a field.
@@ -33,8 +34,8 @@ impl Resolution {
             Self { presentation: presentation.clone(), modules: vec![plain(presentation.target())], maps: Vec::new() };
         let is_graded = is_positively_graded(presentation) && ring.domain().is_field();
         if is_graded && let Some(numbers) = from_frame(presentation, extent)? {
-            let rank: usize = numbers.iter().flat_map(BTreeMap::values).sum();
-            if ring.monoid().degree_rank() <= 1 || rank > SMALL_RANK {
+            let relations: usize = numbers.get(1).map_or(0, |counts| counts.values().sum());
+            if ring.monoid().degree_rank() <= 1 || relations > FEW_RELATIONS {
                 resolution.modules.extend(numbers[1..].iter().map(|counts| module_with(ring, counts)));
                 return Ok(resolution);
             }
@@ -148,28 +149,18 @@ fn module_with(ring: &Ring, counts: &BTreeMap<Degree, usize>) -> FreeModule {
 /// The columns, which are nonzero, made monic and sorted by a key of their degree and lead monomial, then by
 /// descending lead term. Their source gets the order that they induce.
 fn arranged<K: Ord>(matrix: &Matrix, key: impl Fn(&Degree, &[i32]) -> K) -> Result<Matrix> {
-    let (ring, target, order) = (matrix.ring(), matrix.target(), matrix.target().schreyer_order());
-    let mut columns: Vec<(K, Reverse<MonomialBuf>, usize, Vector, Degree)> = Vec::new();
-    for (column, degree) in matrix.columns().iter().zip(matrix.source().degrees()) {
-        ring.interrupt().check()?;
-        let Some(lead) = column.lead(ring, target) else { continue };
-        let base = order.map_or_else(|| ring.monoid().one(), |order| order.monomials[lead.row].clone());
-        let unit = ring.domain().inverse(lead.coefficient).unwrap_or(m2k_arith::Scalar::ONE);
-        columns.push((
-            key(degree, lead.monomial),
-            Reverse(ring.monoid().multiply(lead.monomial, &base)?),
-            order.map_or(lead.row, |order| order.ranks[lead.row]),
-            column.map(|entry| ring.scale(&unit, entry)),
-            degree.clone(),
-        ));
-    }
-    columns.sort_by(|a, b| (&a.0, &a.1, a.2).cmp(&(&b.0, &b.1, b.2)));
-    let mut by_rank: Vec<usize> = (0..columns.len()).collect();
-    by_rank.sort_by_key(|&index| columns[index].2);
-    let mut ranks = vec![0; columns.len()];
-    by_rank.into_iter().enumerate().for_each(|(rank, index)| ranks[index] = rank);
-    let monomials = columns.iter().map(|column| column.1.0.clone()).collect();
-    let source = FreeModule::new(columns.iter().map(|column| column.4.clone()));
-    let source = source.with_schreyer_order(SchreyerOrder { monomials, ranks });
-    Ok(Matrix::new(ring.clone(), target.clone(), source, columns.into_iter().map(|column| column.3).collect()))
+    let (ring, target, order) = (matrix.ring(), matrix.target(), matrix.induced_order()?);
+    let lead = |index: usize| matrix.columns()[index].lead(ring, target);
+    let mut indices: Vec<usize> = (0..matrix.column_count()).collect();
+    indices.sort_by_cached_key(|&index| {
+        let first = lead(index).map(|lead| key(&matrix.source().degrees()[index], lead.monomial));
+        (first, Reverse(&order.monomials[index]), order.ranks[index])
+    });
+    let monic = |&index: &usize| {
+        let unit = lead(index).and_then(|lead| ring.domain().inverse(lead.coefficient).ok()).unwrap_or(Scalar::ONE);
+        ring.interrupt().check().map(|()| matrix.columns()[index].map(|entry| ring.scale(&unit, entry)))
+    };
+    let sorted = matrix.select_columns(&indices).with_columns(indices.iter().map(monic).collect::<Result<_>>()?);
+    let source = sorted.source().clone().with_schreyer_order(sorted.induced_order()?);
+    Ok(sorted.with_modules(target.clone(), source))
 }

@@ -4,9 +4,9 @@
 #[path = "../../groebner/tests/laws/samples.rs"]
 mod samples;
 
-use m2k_arith::Domain;
+use m2k_arith::{Domain, Interrupt};
 use m2k_groebner::{Algorithm, Options};
-use m2k_poly::{Commutation, FreeModule, Matrix, MonomialOrder};
+use m2k_poly::{Commutation, FreeModule, Matrix, Monoid, MonomialOrder, Ring};
 use m2k_resolution::{Extent, Resolution, minimal_betti_numbers};
 use samples::{Sampler, computed, plain_ring, prime};
 use std::sync::Arc;
@@ -87,6 +87,20 @@ fn limits_cut_the_betti_table() {
         expected.retain(|level| !level.is_empty());
         let extent = Extent { length: Some(3), slanted_degree: Some(3) };
         assert_eq!(minimal_betti_numbers(&presentation, extent).unwrap(), expected, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_longer_multigraded_resolution_continues_a_shorter_one() {
+    let degrees = (0..6).map(|variable| [1, variable % 3].into_iter().collect()).collect();
+    let monoid = Monoid::new(MonomialOrder::grevlex(6)).graded(2, degrees, Some([1, 0].into_iter().collect())).unwrap();
+    let ring = Arc::new(Ring::new(prime(101), monoid, Interrupt::default()));
+    for seed in 0..10 {
+        let mut sampler = Sampler { homogeneous: true, ..Sampler::new(seed) };
+        let monomials = Matrix::row(ring.clone(), (0..4 * (seed + 1)).map(|_| sampler.polynomial(&ring, 3, 1)));
+        let [short, long] =
+            [Some(2), None].map(|length| check_exactness(&monomials, Extent { length, ..Extent::default() }, seed));
+        assert!(short.iter().zip(&long).all(|(f, g)| f.columns() == g.columns()), "seed {seed}");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use m2k_poly::{Degree, FreeModule, SchreyerOrder};
+use m2k_poly::{Degree, FreeModule};
 use m2k_runtime::{FromValue, Native, Result, Table, Value, Vm, bail};
 
 use crate::matrix::Entries;
@@ -116,17 +116,5 @@ fn subquotient(vm: &mut Vm, ambient: Module, generators: Option<Value>, relation
 
 /// The source of a matrix, with the order that its columns induce.
 fn schreyer_source(vm: &mut Vm, Entries { ring, matrix }: Entries) -> Result {
-    let (monoid, inherited) = (ring.engine.monoid(), matrix.target().schreyer_order());
-    let (mut monomials, mut keys) = (Vec::new(), Vec::new());
-    for (index, column) in matrix.columns().iter().enumerate() {
-        let (row, monomial) =
-            column.lead(&ring.engine, matrix.target()).map_or((0, monoid.one()), |t| (t.row, t.monomial.into()));
-        let base = inherited.and_then(|order| Some((order.monomials.get(row)?, order.ranks[row])));
-        monomials.push(base.map_or(Ok(monomial.clone()), |(base, _)| monoid.multiply(base, &monomial))?);
-        keys.push((base.map_or(row, |(_, rank)| rank), index));
-    }
-    keys.sort_unstable();
-    let mut ranks = vec![0; keys.len()];
-    keys.into_iter().enumerate().for_each(|(rank, (_, index))| ranks[index] = rank);
-    Ok(free_module(vm, &ring, matrix.source().clone().with_schreyer_order(SchreyerOrder { monomials, ranks })))
+    Ok(free_module(vm, &ring, matrix.source().clone().with_schreyer_order(matrix.induced_order()?)))
 }

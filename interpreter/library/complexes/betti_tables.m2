@@ -115,5 +115,7 @@ tableNet := rows -> netList(applyTable(rows, cell -> cell ?? "."), Alignment => 
 net BettiTally := B -> tableNet cellsOf B
 net MultigradedBettiTally := B -> tableNet multigradedCellsOf B
 texMath BettiTally := B -> (
-    cell := x -> if x === null then "." else if x === "total:" then "\\text{total:}" else if instance(x, String) then x else texMath x;
-    concatenate("\\begin{matrix}\n", between("\\\\\n", apply(cellsOf B, row -> between(" & ", apply(row, cell)))), "\n\\end{matrix}"))
+    cell := x -> if x === null then "." else if x === "total:" then "\\text{total:}" else if instance(x, String) then x
+        else texMath x;
+    concatenate("\\begin{matrix}\n", between("\\\\\n", apply(cellsOf B, row -> between(" & ", apply(row, cell)))),
+        "\n\\end{matrix}"))

@@ -34,14 +34,16 @@ mapWith = (D, C, d, matrixAt) -> (
 
 map(Complex, Complex, Function) := ComplexMap => o -> (D, C, matrixAt) -> mapWith(D, C, o.Degree ?? 0, matrixAt)
 map(Complex, Complex, HashTable) := ComplexMap => o -> (D, C, maps) -> (
-    if not all(pairs maps, (i, g) -> instance(i, ZZ) and instance(g, Matrix)) then error "expected matrices indexed by integers";
+    if not all(pairs maps, (i, g) -> instance(i, ZZ) and instance(g, Matrix)) then
+        error "expected matrices indexed by integers";
     mapWith(D, C, o.Degree ?? 0, i -> maps#i ?? null))
 map(Complex, Complex, ComplexMap) := ComplexMap => o -> (D, C, f) -> mapWith(D, C, o.Degree ?? degree f, i -> f_i)
 map(Complex, Complex, ZZ) := ComplexMap => o -> (D, C, n) -> (
     if n != 0 and (C != D or (o.Degree ?? 0) != 0) then error "expected 0, or the same source and target";
     mapWith(D, C, o.Degree ?? 0, i -> if n != 0 then map(D_i, C_i, n)))
 map(Complex, Complex, List) := ComplexMap => o -> (D, C, items) -> (
-    if all(items, g -> instance(g, Matrix)) then return map(D, C, hashTable apply(#items, i -> (min C + i, items#i)), o);
+    if all(items, g -> instance(g, Matrix)) then
+        return map(D, C, hashTable apply(#items, i -> (min C + i, items#i)), o);
     given := select(flatten items, f -> instance(f, ComplexMap));
     if #given == 0 or not isTable items then error "expected a list of matrices, or a table of maps of complexes";
     d := o.Degree ?? degree given#0;
@@ -59,7 +61,8 @@ isWellDefined ComplexMap := f -> everywhere(f, isWellDefined) and all(spots sour
 
 ComplexMap == ComplexMap := (f, g) -> f === g or source f == source g and target f == target g and
     if degree f == degree g then f - g == 0 else f == 0 and g == 0
-ComplexMap == ZZ := (f, n) -> if n == 0 then everywhere(f, g -> g == 0) else source f == target f and f == n * id_(source f)
+ComplexMap == ZZ := (f, n) ->
+    if n == 0 then everywhere(f, g -> g == 0) else source f == target f and f == n * id_(source f)
 ZZ == ComplexMap := (n, f) -> f == n
 
 isCommutative ComplexMap := f -> f.cache.isCommutative ??= (target f).dd * f == signed(degree f, f * (source f).dd)
@@ -88,7 +91,8 @@ scan({RingElement, Number}, Scalar -> (
     Scalar - ComplexMap := (c, f) -> c + -f;
     ComplexMap - Scalar := (f, c) -> -c + f))
 
-ComplexMap Array := ComplexMap => (f, shift) -> mapWith((target f) shift, (source f) shift, degree f, i -> f_(i + shiftOf shift))
+ComplexMap Array := ComplexMap => (f, shift) ->
+    mapWith((target f) shift, (source f) shift, degree f, i -> f_(i + shiftOf shift))
 sum ComplexMap := Matrix => f -> blockMap(sum target f, sum source f, (j, i) -> if j == i + degree f then f_i)
 
 -- Direct sums and blocks.
@@ -109,6 +113,8 @@ ComplexMap || ComplexMap := ComplexMap => (f, g) -> (
     if source f != source g then error "expected maps with the same source";
     mapWith(target f ++ target g, source f, commonDegree {f, g}, i -> cover f_i || cover g_i))
 -- A direct sum of named maps passes its names on to its source and target.
-placesIn := (f, names) -> if f.cache.?indexComponents then apply(names, name -> f.cache.indexComponents#name ?? name) else names
-ComplexMap _ Array := ComplexMap => (f, names) -> f * (source f)_(placesIn(f, names))
-ComplexMap ^ Array := ComplexMap => (f, names) -> (target f)^(placesIn(f, names)) * f
+placesIn := (f, names) ->
+    if f.cache.?indexComponents then apply(names, name -> f.cache.indexComponents#name ?? name) else names
+keepingNames := (f, g) -> (if f.cache.?indexComponents then g.cache.indexComponents = f.cache.indexComponents; g)
+ComplexMap _ Array := ComplexMap => (f, names) -> keepingNames(f, f * (source f)_(placesIn(f, names)))
+ComplexMap ^ Array := ComplexMap => (f, names) -> keepingNames(f, (target f)^(placesIn(f, names)) * f)

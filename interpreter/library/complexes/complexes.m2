@@ -1,6 +1,7 @@
 -- Complexes of modules. Outside its concentration, an interval of indices, a complex is zero.
 
-export {"Complex", "ComplexMap", "Concentration", "complete", "complex", "concentration", "dd", "gradedModule", "isFree"}
+export {
+    "Complex", "ComplexMap", "Concentration", "complete", "complex", "concentration", "dd", "gradedModule", "isFree"}
 
 
 Complex = new Type of MutableHashTable
@@ -11,7 +12,8 @@ ComplexMap.synonym = "map of complexes"
 -- The maps are a table, or a function that is asked for each only when it is needed.
 makeComplexMap = (D, C, d, maps) -> new ComplexMap from hashTable splice {
     symbol source => C, symbol target => D, symbol degree => d, symbol cache => new CacheTable,
-    if instance(maps, Function) then (symbol map => new MutableHashTable, symbol supplier => maps) else symbol map => maps}
+    if instance(maps, Function) then (symbol map => new MutableHashTable, symbol supplier => maps)
+    else symbol map => maps}
 
 makeComplex = (R, lo, hi, moduleAt, maps) -> (
     C := new Complex from {
@@ -28,13 +30,15 @@ complexWith = (R, lo, hi, moduleAt, differentialAt) -> (
         hashTable apply(toList(lo + 1 .. hi), i -> (i, differentialAt(i, terms#(i - lo - 1), terms#(i - lo))))))
 
 -- The complex with these differentials, which is only the module if there is just one index.
-complexOfMaps = (lo, hi, only, differentialAt) ->
-    if lo == hi then complex(only(), Base => lo) else complex hashTable apply(toList(lo + 1 .. hi), i -> (i, differentialAt i))
+complexOfMaps = (lo, hi, only, differentialAt) -> (
+    if lo == hi then complex(only(), Base => lo)
+    else complex hashTable apply(toList(lo + 1 .. hi), i -> (i, differentialAt i)))
 
 complex = method(Options => true, TypicalValue => Complex)
 complex HashTable := {Base => 0} >> o -> maps -> (
     if #maps == 0 then error "expected at least one map";
-    if not all(pairs maps, (i, f) -> instance(i, ZZ) and instance(f, Matrix)) then error "expected matrices indexed by integers";
+    if not all(pairs maps, (i, f) -> instance(i, ZZ) and instance(f, Matrix)) then
+        error "expected matrices indexed by integers";
     R := ring first values maps;
     if not all(values maps, f -> ring f === R) then error "expected all matrices to be over the same ring";
     moduleAt := i -> if maps#?i then source maps#i else if maps#?(i + 1) then target maps#(i + 1) else R^0;
@@ -80,7 +84,8 @@ isWellDefined Complex := C -> isWellDefined C.dd and C.dd^2 == 0
 
 Complex == Complex := (C, D) -> C === D or ring C === ring D and all(jointSpots {C, D}, i -> (
     if C_i == 0 then D_i == 0 else C_i == D_i and (C_(i - 1) == 0 or C_(i - 1) == D_(i - 1) and C.dd_i == D.dd_i)))
-Complex == ZZ := (C, n) -> if n == 0 then all(spots C, i -> C_i == 0) else error "cannot compare a complex to a nonzero integer"
+Complex == ZZ := (C, n) ->
+    if n == 0 then all(spots C, i -> C_i == 0) else error "cannot compare a complex to a nonzero integer"
 ZZ == Complex := (n, C) -> C == n
 
 signed = (exponent, x) -> if even exponent then x else -x
@@ -127,7 +132,8 @@ summandPlaces := (C, names) -> (
     if not isDirectSum C then error "expected a direct sum of complexes";
     new Array from apply(toList names, name -> position(indices C, other -> other === name) ??
         error(toString name, " is not the index of a summand")))
-summandsOf := (C, places) -> if #places == 1 then (components C)#(places#0) else directSum (components C)_(toList places)
+summandsOf := (C, places) ->
+    if #places == 1 then (components C)#(places#0) else directSum (components C)_(toList places)
 Complex _ Array := ComplexMap => (C, names) -> (places := summandPlaces(C, names);
     mapWith(C, summandsOf(C, places), 0, i -> C_i_places))
 Complex ^ Array := ComplexMap => (C, names) -> (places := summandPlaces(C, names);

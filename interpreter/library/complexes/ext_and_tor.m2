@@ -1,8 +1,8 @@
 -- Ext and Tor of modules, from a free resolution of the first, and the Yoneda correspondence.
 
 export {
-    "Ext", "Tor", "connectingExtMap", "connectingTorMap", "torSymmetry", "yonedaExtension", "yonedaExtension'", "yonedaMap",
-    "yonedaMap'", "yonedaProduct"}
+    "Ext", "Tor", "connectingExtMap", "connectingTorMap", "torSymmetry", "yonedaExtension", "yonedaExtension'",
+    "yonedaMap", "yonedaMap'", "yonedaProduct"}
 
 -- F^i(x, y) runs the method installed as F(ZZ, X, Y).
 dispatch := (name, functor, args) -> (
@@ -20,14 +20,16 @@ installOn := (functor, X, Y, f) -> installMethod(functor, ZZ, X, Y, f)
 resolvedTo := (i, M) -> freeResolution(M, LengthLimit => i + 1)
 requireCommutative := (M, N) -> (
     if ring M =!= ring N then error "expected modules over the same ring";
-    if not isCommutative ring M and not isSkewCommutative ring M then error "Ext and Tor are not implemented over this ring")
+    if not isCommutative ring M and not isSkewCommutative ring M then
+        error "Ext and Tor are not implemented over this ring")
 
 installOn(Ext, Module, Module, (i, M, N) -> (
     requireCommutative(M, N);
     F := resolvedTo(i, M);
     H := homology(transpose F.dd_(i + 1) ** N, transpose F.dd_i ** N);
     -- A module of its own, since it records what it is made of.
-    E := if isFreeModule H then engineFreeModule(ring H, degrees H) else engineSubquotient(ambient H, H.generators ?? null, H.relations ?? null);
+    E := if isFreeModule H then engineFreeModule(ring H, degrees H)
+        else engineSubquotient(ambient H, H.generators ?? null, H.relations ?? null);
     E.cache.Ext = (i, M, N);
     E.cache.formation = FunctionApplication{Ext, (i, M, N)};
     E))
@@ -41,7 +43,8 @@ installOn(Tor, Module, Module, (i, M, N) -> (
     F := resolvedTo(i, M);
     homology(F.dd_i ** N, F.dd_(i + 1) ** N)))
 installOn(Tor, Matrix, Module, (i, f, N) ->
-    inducedMap(Tor_i(target f, N), Tor_i(source f, N), (freeResolution(f, LengthLimit => i + 1))_i ** N, Verify => false))
+    inducedMap(Tor_i(target f, N), Tor_i(source f, N), (freeResolution(f, LengthLimit => i + 1))_i ** N,
+        Verify => false))
 installOn(Tor, Module, Matrix, (i, M, g) ->
     inducedMap(Tor_i(M, target g), Tor_i(M, source g), (resolvedTo(i, M))_i ** g, Verify => false))
 
@@ -77,14 +80,16 @@ connectingTorMap(Matrix, Matrix, Module) := ComplexMap => o -> (g, f, N) -> (
 cocycleOf := element -> (
     E := target element;
     if not E.cache.?Ext then error "expected a map whose target was made by Ext";
-    if not isFreeModule source element or numColumns element != 1 then error "expected a map whose source is free of rank one";
+    if not isFreeModule source element or numColumns element != 1 then
+        error "expected a map whose source is free of rank one";
     (i, M, N) := E.cache.Ext;
     F := (resolvedTo(i, M))_i;
     coordinates := cover generatorsIn(dual F ** N, E) * cover element;
     (i, M, map(N, F, reshape(cover N, F, coordinates), Degree => first degrees source element + degree element)))
 classOf := (i, M, cocycle) -> (
     (one, whole) := ((ring M)^1, dual source cocycle ** target cocycle);
-    classesIn(Ext^i(M, target cocycle), one, map(whole, one, reshape(cover whole, one, cocycle), Degree => degree cocycle)))
+    classesIn(Ext^i(M, target cocycle), one,
+        map(whole, one, reshape(cover whole, one, cocycle), Degree => degree cocycle)))
 
 yonedaMap = method(Options => {LengthLimit => infinity})
 yonedaMap Matrix := ComplexMap => o -> element -> (
@@ -120,7 +125,8 @@ yonedaProduct(Matrix, Matrix) := Matrix => (f, g) -> (
     (i, L, inner) := cocycleOf f;
     (j, M, outer) := cocycleOf g;
     if target inner =!= M then error "expected elements of Ext(L, M) and Ext(M, N)";
-    classOf(i + j, L, outer * (extend(resolvedTo(j, M), resolvedTo(i + j, L), liftedToResolution inner, (0, i)))_(i + j)))
+    lifted := extend(resolvedTo(j, M), resolvedTo(i + j, L), liftedToResolution inner, (0, i));
+    classOf(i + j, L, outer * lifted_(i + j)))
 yonedaProduct(Module, Module) := Matrix => (D, E) -> (
     if not D.cache.?Ext or not E.cache.?Ext then error "expected modules made by Ext";
     whole := Ext^(D.cache.Ext#0 + E.cache.Ext#0)(D.cache.Ext#1, E.cache.Ext#2);

@@ -1,8 +1,8 @@
 -- Homology, and the complexes that a map gives rise to.
 
 export {
-    "HH", "UseTarget", "canonicalMap", "canonicalTruncation", "cohomology", "cone", "connectingMap", "cylinder", "isExact",
-    "isQuasiIsomorphism", "isShortExactSequence", "longExactSequence", "naiveTruncation"}
+    "HH", "UseTarget", "canonicalMap", "canonicalTruncation", "cohomology", "cone", "connectingMap", "cylinder",
+    "isExact", "isQuasiIsomorphism", "isShortExactSequence", "longExactSequence", "naiveTruncation"}
 
 cohomology = method(Options => {Degree => 0})
 HH = new ScriptedFunctor from {
@@ -11,9 +11,12 @@ HH = new ScriptedFunctor from {
     argument => x -> homology x}
 
 homology(ZZ, Complex) := Module => o -> (i, C) -> C.cache#(homology, i) ??= homology(C.dd_i, C.dd_(i + 1))
-homology Complex := Complex => o -> C -> C.cache.homology ??= complex(apply(spots C, i -> homology(i, C)), Base => min C)
-homology(ZZ, ComplexMap) := Matrix => o -> (i, f) -> inducedMap(homology(i + degree f, target f), homology(i, source f), f_i)
-homology ComplexMap := ComplexMap => o -> f -> mapWith(homology target f, homology source f, degree f, i -> homology(i, f))
+homology Complex := Complex => o -> C ->
+    C.cache.homology ??= complex(apply(spots C, i -> homology(i, C)), Base => min C)
+homology(ZZ, ComplexMap) := Matrix => o -> (i, f) ->
+    inducedMap(homology(i + degree f, target f), homology(i, source f), f_i)
+homology ComplexMap := ComplexMap => o -> f ->
+    mapWith(homology target f, homology source f, degree f, i -> homology(i, f))
 cohomology(ZZ, Complex) := cohomology(ZZ, ComplexMap) := o -> (i, x) -> homology(-i, x)
 
 isExact = method(TypicalValue => Boolean)
@@ -45,7 +48,8 @@ derived := (construction, f, make) -> f.cache#construction ??= (
 kernel ComplexMap := Complex => o -> f -> derived(kernel, f, () -> subquotientComplex(source f, i -> kernel f_i))
 coimage ComplexMap := Complex => f -> derived(coimage, f, () -> subquotientComplex(source f, i -> coimage f_i))
 image ComplexMap := Complex => f -> derived(image, f, () -> subquotientComplex(target f, i -> image f_(i - degree f)))
-cokernel ComplexMap := Complex => f -> derived(cokernel, f, () -> subquotientComplex(target f, i -> cokernel f_(i - degree f)))
+cokernel ComplexMap := Complex => f ->
+    derived(cokernel, f, () -> subquotientComplex(target f, i -> cokernel f_(i - degree f)))
 
 -- The direct sum of some complexes, with further blocks in its differential.
 twistedSum := (summands, extraAt) -> (
@@ -74,7 +78,8 @@ canonicalMap(Complex, Complex) := ComplexMap => o -> (D, C) -> (
     else if (f = madeBy(D, cone)) =!= null and C == target f then inclusion 1
     else if (f = madeBy(C, cone)) =!= null and D == (source f)[-1] then mapWith(D, C, 0, i -> C_i^[0])
     else if (f = madeBy(D, cylinder)) =!= null and (C == source f or C == target f) then (
-        if o.UseTarget === null and source f == target f then error "expected UseTarget, as source and target are the same";
+        if o.UseTarget === null and source f == target f then
+            error "expected UseTarget, as source and target are the same";
         inclusion if o.UseTarget ?? (C != source f) then 2 else 1)
     else if (f = madeBy(C, cylinder)) =!= null and D == cone f then mapWith(D, C, 0, i -> C_i^[0, 2])
     else if f =!= null and D == target f then mapWith(D, C, 0, i -> f_i * C_i^[1] + C_i^[2])

@@ -54,4 +54,5 @@ liftMapAlongQuasiIsomorphism(ComplexMap, ComplexMap) := ComplexMap => (f, g) -> 
 ComplexMap // ComplexMap := ComplexMap => (f, g) -> liftMapAlongQuasiIsomorphism(f, g)
 quotient(ComplexMap, ComplexMap) := ComplexMap => o -> (f, g) -> f // g
 homotopyMap = method()
-homotopyMap ComplexMap := ComplexMap => f -> f.cache.homotopy ?? error "expected a map that was lifted along a quasi-isomorphism"
+homotopyMap ComplexMap := ComplexMap => f ->
+    f.cache.homotopy ?? error "expected a map that was lifted along a quasi-isomorphism"

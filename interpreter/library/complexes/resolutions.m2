@@ -1,12 +1,13 @@
 -- Free resolutions. The engine finds the modules at once, and each differential when it is first used.
 
 export {
-    "Engine", "Homogenization", "Nonminimal", "NonminimalWithGB", "OverField", "OverZZ", "augmentationMap", "freeResolution",
-    "horseshoeResolution", "pdim", "resolutionMap"}
+    "Engine", "Homogenization", "Nonminimal", "NonminimalWithGB", "OverField", "OverZZ", "augmentationMap",
+    "freeResolution", "horseshoeResolution", "pdim", "resolutionMap"}
 
 freeResolution = method(TypicalValue => Complex, Options => {
-    DegreeLimit => infinity, HardDegreeLimit => {}, LengthLimit => infinity, PairLimit => infinity, ParallelizeByDegree => false,
-    SortStrategy => 0, StopBeforeComputation => false, Strategy => null, SyzygyLimit => infinity})
+    DegreeLimit => infinity, HardDegreeLimit => {}, LengthLimit => infinity, PairLimit => infinity,
+    ParallelizeByDegree => false, SortStrategy => 0, StopBeforeComputation => false, Strategy => null,
+    SyzygyLimit => infinity})
 
 -- Each strategy is a way to a resolution that the one algorithm here finds too.
 strategies := {null, 0, 1, 2, 3, Engine, Homogenization, Nonminimal, NonminimalWithGB, OverField, OverZZ, Syzygies}
@@ -24,13 +25,16 @@ liftedToResolution = f -> if isPrunedFirst target f then f // augmentation targe
 
 freeResolution Module := o -> M -> (
     if not isMember(o.Strategy, strategies) then error "unknown strategy for free resolutions";
-    scan({PairLimit, SyzygyLimit}, key -> if o#key =!= infinity then error("the option ", toString key, " is not implemented"));
-    (R, lastIndex, top) := (ring M, finiteLimit o.LengthLimit, finiteLimit o.DegreeLimit ?? finiteLimit o.HardDegreeLimit);
+    scan({PairLimit, SyzygyLimit}, key -> if o#key =!= infinity then
+        error("the option ", toString key, " is not implemented"));
+    (R, lastIndex) := (ring M, finiteLimit o.LengthLimit);
+    top := finiteLimit o.DegreeLimit ?? finiteLimit o.HardDegreeLimit;
     if o.StopBeforeComputation then return M.cache.freeResolution ?? complex cover M;
     if lastIndex =!= null and lastIndex < 0 then return complex R^0;
     if (known := M.cache.freeResolution ?? null) =!= null and known.cache.DegreeLimit === (top ?? infinity) and
         (known.cache.LengthLimit >= o.LengthLimit or max known < known.cache.LengthLimit)
-    then return if max known <= o.LengthLimit then known else resolving(M, naiveTruncation(known, 0, lastIndex), o.LengthLimit, top);
+    then return if max known <= o.LengthLimit then known
+        else resolving(M, naiveTruncation(known, 0, lastIndex), o.LengthLimit, top);
     if lastIndex === null and not isFreeModule M and not engineHasFiniteResolutions R then
         error "need to provide LengthLimit for free resolutions over quotients of polynomial rings";
     M.cache.freeResolution = resolving(M, if isFreeModule M then complex M else (
@@ -41,7 +45,8 @@ freeResolution Module := o -> M -> (
             i -> mapBetween(modules#(i - 1), modules#i, engineDifferential(computation, i)))), o.LengthLimit, top))
 
 resolving = (M, C, lengthLimit, top) -> (
-    (C.cache.Module, C.cache.LengthLimit, C.cache.DegreeLimit, C.cache.Nonminimal) = (M, lengthLimit, top ?? infinity, false);
+    (C.cache.Module, C.cache.LengthLimit, C.cache.DegreeLimit, C.cache.Nonminimal) =
+        (M, lengthLimit, top ?? infinity, false);
     C)
 
 freeResolution Ideal := o -> I -> freeResolution(comodule I, o)
@@ -72,7 +77,8 @@ resolutionMap Complex := ComplexMap => o -> C -> C.cache#(resolutionMap, o.Lengt
     e#(min C - 1) = map(C_(min C - 1), R^0, 0);
     for i from min C to min(max C + 1, lastIndex) do (
         (here, below) := (source d#(i - 1) ++ C_i, target d#(i - 1) ++ C_(i - 1));
-        boundary := blockMap(below, here, (j, k) -> if k == 0 then (if j == 0 then -d#(i - 1) else e#(i - 1)) else if j == 1 then C.dd_i);
+        boundary := blockMap(below, here, (j, k) -> if k == 0 then (if j == 0 then -d#(i - 1) else e#(i - 1))
+            else if j == 1 then C.dd_i);
         H := homology(boundary, here_[1] * C.dd_(i + 1));
         cycles := generatorsIn(here, H) * cover (prune H).cache.pruningMap;
         (d#i, e#i) = (-here^[0] * cycles, here^[1] * cycles));
@@ -82,14 +88,16 @@ resolutionMap Complex := ComplexMap => o -> C -> C.cache#(resolutionMap, o.Lengt
         d#(max C + 2) = generators K * cover augmentation K;
         for i from 1 to max tail do d#(max C + 2 + i) = tail.dd_i);
     used := select(keys d, i -> numColumns d#i > 0);
-    F := if #used == 0 then complex R^0 else complexWith(R, min used, max used, i -> source d#i, (i, M, N) -> map(M, N, d#i));
+    F := if #used == 0 then complex R^0
+        else complexWith(R, min used, max used, i -> source d#i, (i, M, N) -> map(M, N, d#i));
     mapWith(C, F, 0, i -> e#i ?? null))
 freeResolution Complex := o -> C -> source resolutionMap(C, o)
 
 horseshoeResolution = method(Options => {LengthLimit => infinity})
 horseshoeResolution Complex := o -> C -> horseshoeResolution(C.dd_(min C + 1), C.dd_(min C + 2), o)
 horseshoeResolution(Matrix, Matrix) := o -> (g, f) -> (
-    (F, G) := (freeResolution(source f, LengthLimit => o.LengthLimit), freeResolution(target g, LengthLimit => o.LengthLimit));
+    (F, G) := (freeResolution(source f, LengthLimit => o.LengthLimit),
+        freeResolution(target g, LengthLimit => o.LengthLimit));
     -- The class of the extension, as a map between the resolutions.
     cocycle := liftedToResolution(((augmentation target g // g) * G.dd_1) // f);
     twist := extend(F, G, -cocycle, (0, 1));

@@ -10,8 +10,9 @@ asComplexMap := x -> (
     else id_(asComplex x))
 
 -- The term with the pairs {i, partner i}.
-termOf := (C, D, partner, combine) ->
-    directSum for i in spots C list if min D <= (j := partner i) and j <= max D then {i, j} => combine(C_i, D_j) else continue
+termOf := (C, D, partner, combine) -> (
+    directSum for i in spots C list if min D <= (j := partner i) and j <= max D then {i, j} => combine(C_i, D_j)
+        else continue)
 
 Complex ** Complex := Complex => (C, D) -> C.cache#(tensor, D) ??= (
     requireOneRing(C, D);
@@ -92,7 +93,8 @@ tensorAssociativity(Complex, Complex, Complex) := ComplexMap => (A, B, C) -> (
     mapWith(after, before, 0, n -> blockMap(after_n, before_n, (row, column) -> (
         (i, j, k) := (column#0, row#0 - column#0, row#1);
         if min B <= j and j <= max B then
-            cover(AB_(i + j)_[{i, j}] ** C_k) * cover tensorAssociativity(A_i, B_j, C_k) * cover(A_i ** BC_(j + k)^[{j, k}])))))
+            cover(AB_(i + j)_[{i, j}] ** C_k) * cover tensorAssociativity(A_i, B_j, C_k) *
+                cover(A_i ** BC_(j + k)^[{j, k}])))))
 
 koszulComplex = method(Options => true)
 koszulComplex Matrix := Complex => {Concentration => null} >> o -> f -> (

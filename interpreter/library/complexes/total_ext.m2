@@ -23,7 +23,8 @@ operatorRing := (Q, equations) -> (
 installMethod(Ext, Module, Module, (M, N) -> (
     R := ring M;
     if R =!= ring N then error "expected modules over the same ring";
-    if not isCommutative R or not isHomogeneous M or not isHomogeneous N then error "expected homogeneous modules over a commutative ring";
+    if not isCommutative R or not isHomogeneous M or not isHomogeneous N then
+        error "expected homogeneous modules over a commutative ring";
     relationsOfR := presentation R;
     Q := ring relationsOfR;
     equations := flatten entries mingens image relationsOfR;
