@@ -16,7 +16,7 @@ pub(crate) fn divides(a: &[i32], b: &[i32]) -> bool {
 
 /// A bit for each variable that occurs: a quick way to rule out divisibility.
 #[inline]
-fn support_mask(exponents: &[i32]) -> u64 {
+pub(crate) fn support_mask(exponents: &[i32]) -> u64 {
     exponents.iter().enumerate().fold(0, |mask, (variable, &e)| mask | u64::from(e > 0) << (variable % 64))
 }
 

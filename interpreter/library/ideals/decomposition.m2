@@ -5,8 +5,12 @@
 -- affect only the time that this takes.
 
 export {
-    "associatedPrimes", "decompose", "isPrimary", "localize", "minimalPrimes", "primaryComponent",
+    "EisenbudHunekeVasconcelos", "GTZ", "Hybrid", "ShimoyamaYokoyama",
+    "associatedPrimes", "decompose", "isPrimary", "kernelOfLocalization", "localize", "minimalPrimes", "primaryComponent",
     "primaryDecomposition", "radical", "removeLowestDimension", "topComponents"}
+
+-- Names of strategies. One algorithm serves them all.
+Hybrid = new SelfInitializingType of BasicList
 
 basisOf := I -> first entries generators gb I
 saturateByAll := (I, divisors) -> fold(saturateByElement, I, divisors)
@@ -201,10 +205,24 @@ associatedPrimes Module := o -> M -> (
     cyclic := j -> quotient(image M_(toList(0 ..< j)), image M_{j});
     candidates := fold((known, P) -> if any(known, Q -> Q == P) then known else append(known, P), {},
         flatten apply(numgens M, j -> associatedPrimes(cyclic j, o)));
-    sort(select(candidates, P -> isSubset(annihilator quotient(0 * M, P), P)), codim))
+    sort(select(candidates, P -> isSubset(annihilator intersect(M, quotient(0 * M, P)), P)), codim))
+
+-- What dies when an element of each associated prime outside P is inverted.
+kernelOfLocalization = method()
+kernelOfLocalization(Module, Ideal) := (M, P) -> torsionBy(M, separators(P, associatedPrimes M))
+torsionBy = (M, divisors) -> intersect(M, saturate(0 * M, product divisors * 1_(ring M)))
+
+-- Each component is deep enough once the part of M that P kills meets it only in what is zero at P.
+primaryDecomposition Module := o -> M -> apply(associatedPrimes M, P -> (
+    killed := intersect(M, quotient(0 * M, P));
+    for n from 1 do (
+        deep := generatorPowers(P, n) * M;
+        Q := subquotient(ambient M, generators kernelOfLocalization(M / deep, P) | generators deep, relations M);
+        if not isSubset(annihilator intersect(Q, killed), P) then break trim Q)))
 
 isPrimary = method(Options => {Strategy => null}, TypicalValue => Boolean)
 isPrimary Ideal := o -> I -> #minimalPrimes I == 1 and #associatedPrimes I == 1
+isPrimary(Module, Module) := o -> (M, Q) -> #associatedPrimes(M / Q) == 1
 isPrimary(Ideal, Ideal) := o -> (I, P) -> isPrimary I and radical I == P
 
 componentsWhere := (I, keep) -> (
@@ -219,3 +237,10 @@ topComponents = method()
 topComponents Ideal := I -> componentsWhere(I, P -> dim P == dim I)
 removeLowestDimension = method()
 removeLowestDimension Ideal := I -> (lowest := min apply(associatedPrimes I, dim); componentsWhere(I, P -> dim P > lowest))
+
+-- A module without its associated primes of some dimensions.
+withoutPrimesWhere := (M, isDropped) -> (
+    dropped := select(associatedPrimes M, isDropped);
+    M / intersect(M, saturate(0 * M, intersectAll(ring M, dropped))))
+topComponents Module := M -> withoutPrimesWhere(M, P -> dim P < dim M)
+removeLowestDimension Module := M -> (lowest := min apply(associatedPrimes M, dim); withoutPrimesWhere(M, P -> dim P == lowest))

@@ -113,7 +113,8 @@ singularLocus Ring := R -> (
 singularLocus Ideal := I -> singularLocus(ring I / I)
 
 monomialCurveIdeal = method()
-monomialCurveIdeal(Ring, List) := (R, powers) -> (
+monomialCurveIdeal(Ring, VisibleList) := (R, given) -> (
+    powers := flatList given;
     if #powers >= numgens R or not all(powers, n -> instance(n, ZZ) and n > 0) then
         error "expected positive exponents, fewer than the variables of the ring";
     k := coefficientRing R;

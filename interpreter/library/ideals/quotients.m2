@@ -66,7 +66,7 @@ annihilator RingElement := Ideal => o -> f -> annihilator ideal f
 -- The ideal with 1 - t f added, in a ring whose order eliminates the new variable t, and the map back.
 withInverse := (I, f) -> (
     R := ring I;
-    S := workingRing(coefficientRing R, numgens R + 1, {MonomialOrder => Eliminate 1});
+    S := R.cache#Inverses ??= workingRing(coefficientRing R, numgens R + 1, {MonomialOrder => Eliminate 1});
     there := map(S, R, drop(generators S, 1));
     (there I + (1 - S_0 * there f), map(R, S, prepend(0, generators R))))
 
@@ -76,12 +76,20 @@ saturateByVariable := (I, x) -> (
     (S, there, back) := reordered(R, delete(index x, toList(0 ..< numgens R)), GRevLex);
     ideal back first divideByVariable(generators gb there I, there x))
 
+-- The same, after naming a form by a new last variable.
+saturateByForm := (I, f) -> (
+    R := ring I;
+    weights := apply(append(degrees R, degree f), d -> dotProduct(d, heft R));
+    S := R.cache#(saturateByElement, weights) ??= workingRing(coefficientRing R, numgens R + 1, {Degrees => weights});
+    (there, z) := (map(S, R, drop(generators S, -1)), last generators S);
+    ideal (map(R, S, append(generators R, f))) first divideByVariable(generators gb(there I + (there f - z)), z))
+
 saturateByElement = (I, f) -> (
     R := ring I;
     if f == 0 then ideal 1_R
     else if isUnit f then I
-    else if size f == 1 and isField coefficientRing R and heft R =!= null and isHomogeneous I then
-        fold(saturateByVariable, I, support f)
+    else if isField coefficientRing R and heft R =!= null and isHomogeneous f and isHomogeneous I then
+        (if size f == 1 then fold(saturateByVariable, I, support f) else saturateByForm(I, f))
     else ((J, back) := withInverse(I, f); ideal back selectInSubring(1, generators gb J)))
 
 saturateByQuotients := (x, J) -> (

@@ -54,6 +54,11 @@ installHilbertFunction(Module, RingElement) := (M, f) -> (M.cache.poincare = f;)
 installHilbertFunction(Matrix, RingElement) := (m, f) -> installHilbertFunction(cokernel m, f)
 installHilbertFunction(Ideal, RingElement) := (I, f) -> installHilbertFunction(comodule I, f)
 
+-- `poincare x = f` records a numerator that is known.
+scan({Module, Ideal, Matrix}, T -> installAssignmentMethod(symbol SPACE, class poincare, T, (key, x, f) -> (
+    if key === poincare then installHilbertFunction(x, f) else (memoizeValues key)#x = f;
+    f)))
+
 -- The coefficient of (1 - T)^k in a Laurent polynomial in one variable.
 taylorCoefficient := (f, k) -> (-1)^k * sum(listForm f, (powers, c) -> c * binomial(powers#0, k))
 

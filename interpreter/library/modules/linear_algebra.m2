@@ -1,8 +1,8 @@
 -- Ranks, inverses, linear equations and normal forms.
 
 export {
-    "LLL", "LUdecomposition", "QRDecomposition", "SVD", "Threshold", "columnRankProfile", "eigenvalues", "eigenvectors",
-    "hermite", "nullSpace", "pivots", "rank", "reducedRowEchelonForm", "rowRankProfile", "smithNormalForm", "solve"}
+    "LUdecomposition", "QRDecomposition", "SVD", "columnRankProfile", "eigenvalues", "eigenvectors",
+    "nullSpace", "pivots", "rank", "reducedRowEchelonForm", "rowRankProfile", "smithNormalForm", "solve"}
 
 rank = method(TypicalValue => ZZ)
 rank Matrix := f -> (
@@ -32,7 +32,6 @@ inverse Matrix := f -> f.cache.inverse ??= (
 
 -- Integer and rational matrices are taken to floating point for the numerical methods.
 floating := f -> if instance(ring f, InexactField) then f else numeric f
-overField := f -> if ring f === ZZ then promote(f, QQ) else f
 
 solve = method(Options => {ClosestFit => false, Invertible => false, MaximalRank => false, Precision => 0})
 solve(Matrix, Matrix) := o -> (A, b) -> (
@@ -54,9 +53,7 @@ rowRankProfile = method()
 rowRankProfile Matrix := f -> enginePivotColumns transpose f
 
 LUdecomposition = method()
-LUdecomposition Matrix := f -> (
-    (rows, lower, upper) := engineLU f;
-    (rows, lower, upper))
+LUdecomposition Matrix := engineLU
 QRDecomposition = method()
 QRDecomposition Matrix := f -> engineQR floating f
 
@@ -125,18 +122,6 @@ smithNormalForm Matrix := o -> f -> (
     (D, P, Q) = apply((D, P, Q), matrix);
     if not o.KeepZeroes then (kept := toList(0 ..< k); (D, P, Q) = (submatrix(D, kept, kept), P^kept, Q_kept));
     unsequence toSequence join({D}, if o.ChangeMatrix#0 then {P} else {}, if o.ChangeMatrix#1 then {Q} else {}))
-
-hermite = method(Options => {ChangeMatrix => false, Strategy => null})
-hermite Matrix := o -> f -> (
-    if ring f =!= ZZ then error "expected a matrix over ZZ";
-    if not o.ChangeMatrix then return generators gb f;
-    G := gb(f, Syzygies => true);
-    (generators G, syz G | getChangeMatrix G))
-
-LLL = method(Options => {ChangeMatrix => false, Strategy => null, Threshold => null})
-LLL Matrix := o -> f -> (
-    reduced := engineLLL(f, lift(o.Threshold ?? 3/4, QQ));
-    if o.ChangeMatrix then reduced else first reduced)
 
 -- A module over a principal ideal domain, as a sum of cyclic ones.
 factor Module := o -> M -> (

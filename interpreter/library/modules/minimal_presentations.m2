@@ -39,7 +39,7 @@ trim Module := o -> M -> M.cache.trim ??= (
     if isFreeModule M then return M;
     vanishing := if M.?relations then mingens image M.relations;
     spanning := mingens M;
-    if not M.?generators and numColumns spanning == numgens M then spanning = null;
+    if source spanning === ambient M and spanning == 1 or not M.?generators and numColumns spanning == numgens M then spanning = null;
     trimmed := subquotient(ambient M, spanning, vanishing);
     trimmed.cache.trim = trimmed)
 

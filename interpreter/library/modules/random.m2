@@ -1,6 +1,6 @@
 -- Random ring elements and matrices.
 
-export {"fillMatrix", "randomMutableMatrix"}
+export {"fillMatrix", "randomKRationalPoint", "randomMutableMatrix"}
 
 randomScalar = (R, o) -> (
     k := scalarRing R;
@@ -57,3 +57,13 @@ fillMatrix(MutableMatrix, ZZ) := o -> (A, count) -> (
 randomMutableMatrix = method(Options => {Dense => false})
 randomMutableMatrix(ZZ, ZZ, RR, ZZ) := o -> (m, n, zeroShare, bound) ->
     mutableMatrix map(ZZ^m, ZZ^n, (i, j) -> if random 1. < zeroShare then 0 else random(-bound + 1, bound - 1))
+
+-- Cuts a projective variety over a finite field down to points, until one of them is rational.
+randomKRationalPoint = method()
+randomKRationalPoint Ideal := I -> (
+    R := ring I;
+    if not (scalarRing R).?order or not isHomogeneous I or dim I < 2 then
+        error "expected a homogeneous ideal over a finite field, of a variety of positive dimension";
+    for attempt to 1000 do
+        for P in minimalPrimes(I + ideal random(R^1, R^{dim I - 1 : -1})) do if dim P == 1 and degree P == 1 then return P;
+    error "found no rational point")

@@ -134,7 +134,8 @@ monoid = method(Dispatch => Thing, Options => monoidDefaults)
 monoid Array := defaults -> arguments -> (
     (o, names) := override(defaults, splice toSequence arguments);
     if #flatList names > 0 and o.Variables =!= null then error "variables provided conflict with Variables option";
-    makeMonoid if o.Variables === null then overlay(o, {Variables => flatList names}) else o)
+    if o.Variables =!= null then makeMonoid o
+    else makeMonoid overlay(o, {Variables => if instance(names, ZZ) then names else flatList names}))
 monoid List := o -> arguments -> monoid(new Array from arguments, overlay(o, {Local => true}))
 
 options Monoid := M -> M.Options

@@ -124,11 +124,10 @@ substitution := (R, rules) -> (
         if given#?(i := generatorIndex(R, rule#0)) then error "multiple destinations specified for a generator";
         given#i = rule#1);
     S := commonRing values given;
-    isComplete := A -> all(#allGenerators R - #allGenerators A, i -> given#?i);
-    candidates := append(if instance(R, FractionField) then drop(baseRingsOf R, -1) else baseRingsOf R, R);
-    kept := first select(1, candidates, A -> isComplete A and (isBuiltOn(A, scalarRing R) or #allGenerators scalarRing R > 0));
-    if #allGenerators kept == 0 then kept = last select(append(baseRingsOf R, R), A -> #allGenerators A == 0 and not A.?FlatMonoid);
+    untouched := select(append(baseRingsOf R, R), A -> all(#allGenerators R - #allGenerators A, i -> given#?i));
+    kept := last select(untouched, A -> #allGenerators A == #allGenerators untouched#0 and (#allGenerators A > 0 or not A.?FlatMonoid));
     S = try largerRing(S, kept) else if #allGenerators kept == 0 then S else error "destinations not specified for all generators";
+    if instance(R, FractionField) then S = frac S;
     map(S, R, apply(#allGenerators R, i -> given#i ?? (allGenerators kept)#(i - #allGenerators R))))
 
 scan({RingElement, Matrix, Vector, Module, Ideal}, T -> (
@@ -157,7 +156,8 @@ graphRing RingMap := o -> f -> (I := graphIdeal(f, o); ring I / I)
 
 -- The graph of a map, in a ring that eliminates the variables of the target: the ideal, and the maps into that ring
 -- from the target and out of it to the source.
-eliminationGraph = f -> f.cache.eliminationGraph ??= (
+eliminationGraph = f -> graphInOrder(f, m -> Eliminate m)
+graphInOrder = (f, orderFor) -> f.cache#(graphIdeal, orderFor 1) ??= (
     (R, S) := (source f, target f);
     k := scalarRing R;
     if not isBuiltOn(S, k) or not all(allGenerators k, x -> f x == promote(x, S)) or not isCommutative S then
@@ -167,7 +167,7 @@ eliminationGraph = f -> f.cache.eliminationGraph ??= (
     (m, images) := (#generators(S, CoefficientRing => k), apply(flatVariables R, x -> f x));
     weightOf := y -> if heft S === null or y == 0 then 1 else max(1, dotProduct(heft S, degree y));
     T := workingRing(k, m + #images, {
-        Degrees => apply(generators(S, CoefficientRing => k) | images, weightOf), MonomialOrder => Eliminate m});
+        Degrees => apply(generators(S, CoefficientRing => k) | images, weightOf), MonomialOrder => orderFor m});
     into := map(T, S, take(generators T, m));
     graph := matrix(T, {apply(#images, i -> T_(m + i) - into images#i)}) | (map(T, P, take(generators T, m))) generators relations;
     (ideal graph, into, map(R, T, toList(m : 0) | flatVariables R)))
