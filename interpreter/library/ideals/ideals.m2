@@ -68,7 +68,7 @@ trim Ring := o -> R -> if isQuotientRing R and R.?FlatMonoid then (f := presenta
 requireSameRing = (x, y) -> if ring x =!= ring y then error "expected ideals, modules or elements of the same ring"
 Ideal + Ideal := (I, J) -> ideal(I.generators | J.generators)
 Ideal * Ideal := (I, J) -> (requireSameRing(I, J); ideal(I.generators ** J.generators))
-Ideal ^ ZZ := (I, n) -> if n < 0 then error "expected a non-negative exponent" else ideal symmetricPower(n, I.generators)
+Ideal ^ ZZ := (I, n) -> if n < 0 then ideal map((ring I)^1, (ring I)^0, 0) else ideal symmetricPower(n, I.generators)
 Ideal ^ Array := (I, n) -> (
     R := ring I;
     if #n != 1 and #n != numgens R then error "expected one exponent, or one for each variable";

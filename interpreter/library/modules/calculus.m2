@@ -27,7 +27,7 @@ support Matrix := f -> (allGenerators ring f)_(indices f)
 
 chosenVariables := (R, given) -> (
     if given === null then toList(0 ..< if R.?FlatMonoid then numgens R else 0)
-    else apply(flatList given, x -> variableIndex if instance(x, ZZ) then x else promote(x, R)))
+    else apply(flatList given, x -> variableIndex if instance(x, ZZ) then x else try promote(x, R) else index x))
 
 monomials Matrix := o -> f -> freeMap engineMonomials(f, chosenVariables(ring f, o.Variables))
 coefficients Matrix := o -> f -> (

@@ -46,6 +46,7 @@ homology(Matrix, Matrix) := Module => o -> (g, f) -> (
 
 Hom = method(Options => {DegreeLimit => null, MinimalGenerators => true, Strategy => null})
 Hom(Module, Module) := Module => o -> (M, N) -> (
+    if ring M =!= ring N and isQuotientOf(ring M, ring N) then M = M ** ring N;
     if ring M =!= ring N then error "expected modules over the same ring";
     found := kernel(transpose presentation M ** N, DegreeLimit => o.DegreeLimit ?? {});
     if o.MinimalGenerators then found = trim found;
@@ -89,8 +90,8 @@ adjoint'(Matrix, Module, Module) := (f, G, H) -> (
     flat := inducedMap(dual cover G ** H, target f, Verify => false) * f;
     map(H, source f ** G, reshape(cover H, cover source f ** cover G, flat), Degree => degree f))
 
-compose = method(Options => options Hom)
-compose(Module, Module, Module) := o -> (M, N, P) -> (
+compose = method(Options => true)
+compose(Module, Module, Module) := options Hom >> o -> (M, N, P) -> (
     (left, right, whole) := (Hom(M, N, o), Hom(N, P, o), Hom(M, P, o));
     columns := flatten table(numgens left, numgens right, (i, j) ->
         cover homomorphism'(homomorphism right_{j} * homomorphism left_{i}, o));

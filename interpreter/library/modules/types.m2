@@ -37,5 +37,5 @@ isWellDefined = method(TypicalValue => Boolean)
 
 -- The identity of an instance of T is made by id#T.
 id = new ScriptedFunctor from {subscript => x -> (
-    for T in ancestors class x do if id#?T then return id#T x;
+    for T in ancestors class x do if (found := id#T ?? T#id ?? null) =!= null then return found x;
     error("no method for 'id' found for item of class ", toString class x))}

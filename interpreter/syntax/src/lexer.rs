@@ -50,7 +50,8 @@ impl Lexer {
     /// A file means the same with CRLF, CR or a byte-order mark, inside its strings too.
     fn append(&mut self, text: &str) {
         let first = self.text.is_empty();
-        self.text += &text.strip_prefix('\u{FEFF}').filter(|_| first).unwrap_or(text).replace("\r\n", "\n").replace('\r', "\n");
+        self.text +=
+            &text.strip_prefix('\u{FEFF}').filter(|_| first).unwrap_or(text).replace("\r\n", "\n").replace('\r', "\n");
         if first && self.text.starts_with("#!") {
             self.offset = self.text.find('\n').unwrap_or(self.text.len());
         }

@@ -46,9 +46,12 @@ fn an_unclosed_bracket_is_pointed_at() {
 
 #[test]
 fn strings_are_decoded() {
-    for (text, expected) in
-        [(r#""\x41\101\u00e9\t""#, "AAé\t"), ("///a////b/////", "a///b/"), ("-- old Mac\r\"a\rb\"", "a\nb"), ("\u{FEFF}\"a\r\nb\"\r\n", "a\nb")]
-    {
+    for (text, expected) in [
+        (r#""\x41\101\u00e9\t""#, "AAé\t"),
+        ("///a////b/////", "a///b/"),
+        ("-- old Mac\r\"a\rb\"", "a\nb"),
+        ("\u{FEFF}\"a\r\nb\"\r\n", "a\nb"),
+    ] {
         let Node::Literal(literal) = &parse(text).unwrap()[0].expr.node else { panic!("{text}") };
         assert_eq!(*literal, Literal::String(expected.into()));
     }

@@ -102,10 +102,13 @@ impl Vm {
             Value::Table(_) if class.descends_from(&classes.basic_list) => {
                 bail!("expected a list (in absence of a 'new' method)")
             }
-            Value::Function(function) if class.descends_from(&classes.function) => {
+            // A method function keeps its identity, since its methods are filed under it.
+            Value::Function(function)
+                if class.descends_from(&classes.function) && !matches!(function.body, Body::Method(_)) =>
+            {
                 Ok(Value::function(class, function.body.clone()))
             }
-            Value::Closure(_) if class.descends_from(&classes.function) => {
+            _ if value.is_function() && class.descends_from(&classes.function) => {
                 Ok(Value::function(class, Body::Alias(value)))
             }
             _ if self.is_instance(&value, class) => Ok(value),
