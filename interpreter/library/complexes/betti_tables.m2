@@ -1,6 +1,6 @@
 -- Betti tables: tallies of triples (index, multidegree, weight of that degree).
 
-export {"BettiTally", "MultigradedBettiTally", "betti", "minimalBetti", "multigraded", "poincareN", "regularity"}
+export {"BettiTally", "MultigradedBettiTally", "betti", "minimalBetti", "multigraded", "pdim", "poincareN", "regularity"}
 
 BettiTally = new Type of VirtualTally
 BettiTally.synonym = "Betti tally"
@@ -8,7 +8,7 @@ MultigradedBettiTally = new Type of BettiTally
 MultigradedBettiTally.synonym = "multigraded Betti tally"
 
 weightOf := (weights, d) -> sum(min(#weights, #d), i -> weights#i * d#i)
-weightsFor := (R, given) -> given ?? heft R ?? {1}
+weightsFor := (R, given) -> given ?? heft R ?? {}
 
 -- From triples (index, multidegree, count).
 tableOf := (R, weights, counts) -> (
@@ -56,6 +56,7 @@ Ring ^ BettiTally := Complex => (R, B) -> if #B == 0 then complex R^0 else (
 
 -- Invariants.
 
+pdim = method()
 nonzeroKeys := B -> select(keys B, key -> B#key != 0)
 pdim BettiTally := B -> max apply(nonzeroKeys B, first)
 seriesOf := (B, T) -> sum(pairs B, (key, count) -> signed(key#0, count * T_(key#1))) + 0_T

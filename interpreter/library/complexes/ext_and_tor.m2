@@ -53,6 +53,18 @@ scan({Ideal, Ring, Module, Matrix}, X -> scan({Ideal, Ring}, Y -> scan({(X, Y), 
     installOn(Ext, S, T, (i, x, y) -> Ext^i(asModule x, asModule y));
     installOn(Tor, S, T, (i, x, y) -> Tor_i(asModule x, asModule y))))))
 
+pdim Module := M -> (
+    R := ring M;
+    -- A finite projective dimension is at most the depth of the ring.
+    bound := if engineHasFiniteResolutions R then infinity else #flatVariables R + 2;
+    found := length freeResolution(N := minimalPresentation M, LengthLimit => bound);
+    if isGradedOverField N then (if found < bound then found else infinity)
+    else if found < bound and isCommutative R then (
+        -- A resolution that is not minimal can be too long.
+        while found > 0 and Ext^found(N, R) == 0 do found -= 1;
+        found)
+    else error "pdim is implemented over this ring only for homogeneous modules")
+
 -- Both ways of computing Tor are the homology of the product of the two resolutions.
 torSymmetry = method(Options => {LengthLimit => infinity})
 torSymmetry(ZZ, Module, Module) := Matrix => o -> (i, M, N) -> (

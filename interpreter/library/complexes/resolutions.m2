@@ -2,7 +2,7 @@
 
 export {
     "Engine", "Homogenization", "Nonminimal", "NonminimalWithGB", "OverField", "OverZZ", "augmentationMap",
-    "freeResolution", "horseshoeResolution", "pdim", "resolutionMap"}
+    "freeResolution", "horseshoeResolution", "resolutionMap"}
 
 freeResolution = method(TypicalValue => Complex, Options => {
     DegreeLimit => infinity, HardDegreeLimit => {}, LengthLimit => infinity, PairLimit => infinity,
@@ -57,15 +57,6 @@ augmentationMap = method()
 augmentationMap Complex := ComplexMap => C -> (
     M := C.cache.Module ?? error "expected a complex made by freeResolution";
     mapWith(complex M, C, 0, i -> augmentation M))
-
-pdim = method()
-pdim Module := M -> (
-    -- A finite projective dimension is at most the depth of the ring.
-    bound := if engineHasFiniteResolutions ring M then infinity else #flatVariables ring M + 2;
-    found := length freeResolution(minimalPresentation M, LengthLimit => bound);
-    if found < bound then found
-    else if isHomogeneous M then infinity else error "pdim is implemented over this ring only for homogeneous modules")
-pdim Ideal := I -> pdim comodule I
 
 -- Each step kills the homology of the cone of the map so far. Past the end of C, what is left is a module to resolve.
 resolutionMap = method(Options => options freeResolution)
