@@ -22,7 +22,6 @@ pub fn register(vm: &mut Vm) {
         ring.reduced(m2k_factor::pseudo_remainder(&ring.engine, &f, &g, variable)?)
     });
     vm.primitive("engineFactor", factor);
-    vm.primitive("engineNormalize", |f: Element| Result::Ok(f.with(f.ring.engine.normalize(&f.poly)?)));
     vm.primitive("engineConwayPolynomial", |prime: u32, degree: u32| {
         m2k_factor::conway_polynomial(prime, degree.min(1 << 16))
     });

@@ -16,7 +16,6 @@ pub fn register(vm: &mut Vm) {
     vm.primitive("engineDeterminant", |a: Entries, expand: Option<bool>| {
         Result::Ok(a.ring.value(determinant(&a.matrix, expand)?))
     });
-    vm.primitive("engineBareissRank", |a: Entries| Result::Ok(a.matrix.bareiss()?.0));
     vm.primitive("enginePivotColumns", |a: Entries| Result::Ok(m2k_linalg::pivot_columns(&a.matrix)?));
     unary(vm, "engineEchelonForm", m2k_linalg::echelon_form);
     unary(vm, "engineNullSpace", m2k_linalg::kernel);

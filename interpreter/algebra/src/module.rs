@@ -10,7 +10,7 @@ use crate::registry::{Names, Registry};
 use crate::ring::Ring;
 
 /// A bound that keeps a mistyped rank from exhausting the memory.
-const LARGEST_RANK: usize = 1 << 28;
+const LARGEST_RANK: usize = 1 << 25;
 
 struct Cover(FreeModule);
 

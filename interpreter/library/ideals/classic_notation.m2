@@ -7,7 +7,8 @@ parseRows := text -> (
     (letters, place) := (select(characters text, c -> not match("\\s", c)), 0);
     peek := () -> letters#place ?? "";
     accept := c -> peek() == c and (place += 1; true);
-    fail := () -> error("cannot read a polynomial at character ", toString(place + 1), " of ", format concatenate letters);
+    fail := () -> error("cannot read a polynomial at character ", toString(place + 1), " of ",
+        format concatenate letters);
     expect := c -> if not accept c then fail();
     isAt := pattern -> match(pattern, peek());
     separated := (item, separator) -> prepend(item(), while accept separator list item());
@@ -17,7 +18,8 @@ parseRows := text -> (
     local polynomial;
     atom := () -> (
         if accept "(" then first(polynomial(), expect ")")
-        else (name := letter(); value if accept "[" then name_(unsequence toSequence first(separated(subscript, ","), expect "]")) else name));
+        else (name := letter(); value if accept "[" then
+            name_(unsequence toSequence first(separated(subscript, ","), expect "]")) else name));
     term := () -> (
         if not isAt "[0-9a-zA-Z(]" then fail();
         c := if isAt "[0-9]" then (n := integer(); if accept "/" then n / integer() else n) else 1;

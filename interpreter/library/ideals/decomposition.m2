@@ -6,7 +6,8 @@
 
 export {
     "EisenbudHunekeVasconcelos", "GTZ", "Hybrid", "ShimoyamaYokoyama",
-    "associatedPrimes", "decompose", "isPrimary", "kernelOfLocalization", "localize", "minimalPrimes", "primaryComponent",
+    "associatedPrimes", "decompose", "isPrimary", "kernelOfLocalization", "localize", "minimalPrimes",
+        "primaryComponent",
     "primaryDecomposition", "radical", "removeLowestDimension", "topComponents"}
 
 -- Names of strategies. One algorithm serves them all.
@@ -50,7 +51,8 @@ trialElement := (R, bound, attempt) -> (
     scalars := prepend(1_R, drop(allGenerators R, numgens R));
     pick := items -> items#(next(#items));
     coefficient := () -> (next(2 * attempt + 3) - attempt - 1) * pick scalars;
-    sum(bound, i -> coefficient() * R_i) + sum(max(0, attempt - #bound - 3), k -> coefficient() * product(1 + next 3, j -> pick generators R)))
+    sum(bound, i -> coefficient() * R_i) +
+        sum(max(0, attempt - #bound - 3), k -> coefficient() * product(1 + next 3, j -> pick generators R)))
 
 -- Whether setting the independent variables to some numbers leaves a field of the full degree, which proves that
 -- there is one before.
@@ -60,7 +62,8 @@ hasPrimeFiber := (I, bound, length) -> (
     S := workingRing(coefficientRing R, #bound, {});
     everything := toList(0 ..< #bound);
     any(2, attempt -> (
-        fiber := map(S, R, apply(numgens R, i -> if isMember(i, bound) then S_(position(bound, j -> j == i)) else (i + 2)^(attempt + 2) % 101 + 1));
+        fiber := map(S, R, apply(numgens R, i ->
+            if isMember(i, bound) then S_(position(bound, j -> j == i)) else (i + 2)^(attempt + 2) % 101 + 1));
         all(first overFunctionField(I, bound), h -> fiber h != 0) and (
             factors := minimalPolynomialFactors(fiber I, everything, trialElement(S, everything, #bound + attempt + 1));
             #factors == 1 and factors#0#1 == length))))
@@ -121,11 +124,13 @@ minimalAmong := ideals -> (
 primesOverIntegers = I -> (
     R := ring I;
     primes := unique flatten apply(basisOf I, f -> apply(toList factor abs leadCoefficient f, first));
-    inFiber := (k, lower) -> (S := k monoid R; apply(flatPrimes((map(S, R, generators S)) I, infinity), P -> lower generators gb P));
+    inFiber := (k, lower) ->
+        (S := k monoid R; apply(flatPrimes((map(S, R, generators S)) I, infinity), P -> lower generators gb P));
     contracted := f -> (
         J := ideal substitute(f, vars R);
         saturateByAll(J, apply(unique apply(basisOf J, leadCoefficient), c -> c_R)));
-    minimalAmong join(inFiber(QQ, contracted), flatten apply(primes, p -> inFiber(ZZ/p, f -> ideal substitute(f, vars R) + p))))
+    minimalAmong join(inFiber(QQ, contracted),
+        flatten apply(primes, p -> inFiber(ZZ/p, f -> ideal substitute(f, vars R) + p))))
 
 flatPrimes = (I, limit) -> I.cache#(symbol minimalPrimes, limit) ??= (
     R := ring I;
@@ -138,10 +143,12 @@ flatPrimes = (I, limit) -> I.cache#(symbol minimalPrimes, limit) ??= (
 
 -- For an ideal of ZZ or of a field: the prime powers whose intersection it is.
 primePowers := I -> (
-    if I == 0 then {(I, 1)} else if I == 1 then {} else apply(toList factor abs generator I, power -> (ideal power#0, power#1)))
+    if I == 0 then {(I, 1)} else if I == 1 then {} else
+        apply(toList factor abs generator I, power -> (ideal power#0, power#1)))
 likeInput := (I, ideals) -> if instance(I, MonomialIdeal) then apply(ideals, monomialIdeal) else ideals
 
-minimalPrimes = method(Options => {CodimensionLimit => infinity, MinimalGenerators => true, Strategy => null, Verbosity => 0})
+minimalPrimes = method(Options => {CodimensionLimit => infinity, MinimalGenerators => true, Strategy => null,
+    Verbosity => 0})
 minimalPrimes Ideal := o -> I -> (
     if not (ring I).?FlatMonoid then apply(primePowers I, first)
     else likeInput(I, viaFlatRing(I, J -> flatPrimes(J, o.CodimensionLimit + codim first flatPresentation ring I))))
@@ -195,7 +202,8 @@ primaryDecomposition Ring := o -> R -> primaryDecomposition ideal 0_R
 
 associatedPrimes = method(Options => {CodimensionLimit => infinity, MinimalGenerators => true, Strategy => null})
 associatedPrimes Ideal := o -> I -> select(
-    if not (ring I).?FlatMonoid then minimalPrimes I else likeInput(I, viaFlatRing(I, J -> apply(flatDecomposition J, first))),
+    if not (ring I).?FlatMonoid then minimalPrimes I else
+        likeInput(I, viaFlatRing(I, J -> apply(flatDecomposition J, first))),
     P -> o.CodimensionLimit === infinity or codim P <= o.CodimensionLimit)
 associatedPrimes Ring := o -> R -> associatedPrimes(ideal 0_R, o)
 
@@ -236,11 +244,13 @@ primaryComponent(Ideal, Ideal) := o -> (I, P) -> componentsWhere(I, Q -> Q == P)
 topComponents = method()
 topComponents Ideal := I -> componentsWhere(I, P -> dim P == dim I)
 removeLowestDimension = method()
-removeLowestDimension Ideal := I -> (lowest := min apply(associatedPrimes I, dim); componentsWhere(I, P -> dim P > lowest))
+removeLowestDimension Ideal := I ->
+    (lowest := min apply(associatedPrimes I, dim); componentsWhere(I, P -> dim P > lowest))
 
 -- A module without its associated primes of some dimensions.
 withoutPrimesWhere := (M, isDropped) -> (
     dropped := select(associatedPrimes M, isDropped);
     M / intersect(M, saturate(0 * M, intersectAll(ring M, dropped))))
 topComponents Module := M -> withoutPrimesWhere(M, P -> dim P < dim M)
-removeLowestDimension Module := M -> (lowest := min apply(associatedPrimes M, dim); withoutPrimesWhere(M, P -> dim P == lowest))
+removeLowestDimension Module := M ->
+    (lowest := min apply(associatedPrimes M, dim); withoutPrimesWhere(M, P -> dim P == lowest))

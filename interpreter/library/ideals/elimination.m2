@@ -20,7 +20,8 @@ viaFlatRing = (I, operation) -> (
     R := ring I;
     if isFlatPolynomialRing R then return operation I;
     (J, up, down) := flatPresentation R;
-    back := K -> if instance(K, List) then apply(K, L -> trim down L) else if instance(K, Ideal) then trim down K else K;
+    back := K -> if instance(K, List) then apply(K, L -> trim down L) else if instance(K, Ideal) then
+        trim down K else K;
     back operation(up I + J))
 
 eliminate = method(TypicalValue => Ideal)
@@ -55,7 +56,8 @@ minimalPresentation Ideal := prune Ideal := o -> I -> (
         solved =!= null)
     do (
         (i, replacement) := solved;
-        (remaining, images) = apply((compress remaining, images), f -> substitute(f, apply(numgens P, j -> P_j => if j == i then replacement else P_j)));
+        (remaining, images) = apply((compress remaining, images), f ->
+            substitute(f, apply(numgens P, j -> P_j => if j == i then replacement else P_j)));
         kept = delete(i, kept));
     (S, inclusion) := selectVariables(kept, P);
     toSmaller := map(S, P);

@@ -10,8 +10,10 @@ plueckerIdeal := (k, n, R) -> (
     places := hashTable apply(pairs subsets(n + 1, k + 1), reverse);
     if numgens R < #places then error("expected a ring with ", toString(#places), " variables");
     moved := (few, many, i) -> if isMember(many#i, few) then 0_R else
-        (-1)^(i + number(few, a -> a > many#i)) * R_(places#(sort append(few, many#i))) * R_(places#(drop(many, {i, i})));
-    quadrics := flatten table(subsets(n + 1, k), subsets(n + 1, k + 2), (few, many) -> sum(k + 2, i -> moved(few, many, i)));
+        (-1)^(i + number(few, a ->
+            a > many#i)) * R_(places#(sort append(few, many#i))) * R_(places#(drop(many, {i, i})));
+    quadrics := flatten table(subsets(n + 1, k), subsets(n + 1, k + 2), (few, many) ->
+        sum(k + 2, i -> moved(few, many, i)));
     ideal generators gb(compress matrix(R, {quadrics}), DegreeLimit => 2 * degree R_0))
 
 Grassmannian = method(TypicalValue => Ideal, Options => {CoefficientRing => ZZ, Variable => "p"})

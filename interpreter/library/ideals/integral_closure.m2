@@ -44,7 +44,8 @@ integralClosure Ring := o -> R -> R.cache#(integralClosure, o.Variable) ??= (
         (numerators, f) := missingFractions T ?? break;
         asFraction := map(frac R, T, fractions);
         fractions = apply(numerators, g -> asFraction g / asFraction f) | fractions;
-        inclusion = adjoinFractions(T, numerators, f, apply(#numerators, i -> new IndexedVariable from {name, (round, i)})) * inclusion);
+        inclusion = adjoinFractions(T, numerators, f,
+            apply(#numerators, i -> new IndexedVariable from {name, (round, i)})) * inclusion);
     (R.icMap, R.icFractions) = (inclusion, fractions);
     target inclusion)
 

@@ -2,7 +2,8 @@
 
 export {"DividedPowers", "fromDividedPowers", "fromDual", "inverseSystem", "toDividedPowers", "toDual"}
 
-rescaled := (f, combine) -> sum(listForm f, (powers, c) -> combine(c, product(powers, e -> e!)) * (ring f)_powers) + 0_(ring f)
+rescaled := (f, combine) ->
+    sum(listForm f, (powers, c) -> combine(c, product(powers, e -> e!)) * (ring f)_powers) + 0_(ring f)
 toDividedPowers = method()
 toDividedPowers RingElement := f -> rescaled(f, times)
 fromDividedPowers = method()
@@ -20,7 +21,8 @@ overField := f -> lift(freeMap f, coefficientRing ring f)
 -- The combinations of `candidates` whose images, the columns of `images`, add up to zero.
 vanishingCombinations := (candidates, images) -> (
     S := ring candidates;
-    map(target candidates, , candidates * map(source candidates, , promote(-nullSpace overField last coefficients images, S))))
+    map(target candidates, ,
+        candidates * map(source candidates, , promote(-nullSpace overField last coefficients images, S))))
 
 -- What annihilates the columns of f: the part of low degree, and powers of the variables.
 annihilatorParts := (f, o) -> (

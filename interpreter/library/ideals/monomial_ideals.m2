@@ -16,9 +16,11 @@ monomialIdeal Ideal := monomialIdeal Module := I -> monomialIdeal leadMonomials 
 monomialIdeal MonomialIdeal := identity
 monomialIdeal RingElement := monomialIdeal VisibleList := x -> monomialIdeal generators ideal x
 
-hasMonomialGenerators = I -> (ring I).?FlatMonoid and isFlatPolynomialRing ring I and isAffineRing ring I and all(I_*, f -> size f <= 1)
+hasMonomialGenerators = I ->
+    (ring I).?FlatMonoid and isFlatPolynomialRing ring I and isAffineRing ring I and all(I_*, f -> size f <= 1)
 isMonomialIdeal = predicate()
-isMonomialIdeal Ideal := I -> isPolynomialRing ring I and all(I_*, f -> size f <= 1 and (f == 0 or leadCoefficient f == 1))
+isMonomialIdeal Ideal := I ->
+    isPolynomialRing ring I and all(I_*, f -> size f <= 1 and (f == 0 or leadCoefficient f == 1))
 isMonomialIdeal Module := M -> isIdeal M and isMonomialIdeal ideal M
 isSquareFree = method(TypicalValue => Boolean)
 isSquareFree Ideal := I -> isMonomialIdeal I and all((monomialIdeal I)_*, m -> max first exponents m <= 1)
@@ -49,7 +51,8 @@ dual MonomialIdeal := {} >> o -> I -> dual(I, cornerOf I)
 irreducibleDecomposition = method()
 irreducibleDecomposition MonomialIdeal := I -> (
     (R, corner) := (ring I, cornerOf I);
-    apply(exponentsOf dual I, e -> monomialIdeal matrix(R, {for i to #e - 1 list if e#i > 0 then R_i^(corner#i + 1 - e#i) else continue})))
+    apply(exponentsOf dual I, e ->
+        monomialIdeal matrix(R, {for i to #e - 1 list if e#i > 0 then R_i^(corner#i + 1 - e#i) else continue})))
 
 independentSets = method(Options => {Limit => infinity})
 independentSets Ideal := o -> I -> (
@@ -74,7 +77,8 @@ polarize MonomialIdeal := o -> I -> (
     places := flatten apply(pairs cornerOf I, (i, n) -> apply(n, j -> {i, j}));
     name := variableName o.VariableBaseName;
     S := (coefficientRing ring I) (monoid[apply(places, place -> new IndexedVariable from {name, place})]);
-    monomialIdeal matrix(S, {apply(exponentsOf I, e -> S_(apply(places, place -> if place#1 < e#(place#0) then 1 else 0)))}))
+    monomialIdeal matrix(S,
+        {apply(exponentsOf I, e -> S_(apply(places, place -> if place#1 < e#(place#0) then 1 else 0)))}))
 
 -- For each associated set of free variables, the monomials that the other variables kill once those are inverted.
 standardPairs = method()
@@ -86,7 +90,8 @@ standardPairs(MonomialIdeal, List) := (I, faces) -> flatten for free in faces li
     found := flatten entries super basis(socle / localized, Variables => bound);
     apply(unique found, m -> {m, free}))
 standardPairs MonomialIdeal := I -> standardPairs(I,
-    sort(unique apply(irreducibleDecomposition I, J -> select(generators ring I, x -> not isMember(x, support J))), free -> -#free))
+    sort(unique apply(irreducibleDecomposition I, J -> select(generators ring I, x -> not isMember(x, support J))),
+        free -> -#free))
 
 -- The largest ideal within I that the torus preserves.
 monomialSubideal = method()

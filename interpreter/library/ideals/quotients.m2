@@ -103,14 +103,16 @@ saturate(Ideal, Ideal) := Ideal => o -> (I, J) -> (
     R := ring I;
     if hasMonomialGenerators I and hasMonomialGenerators J then
         return quotient(I, generatorPowers(J, max prepend(1, flatten flatten apply(I_*, exponents))), o);
-    if not R.?FlatMonoid or not isCommutative R or not (options R.FlatMonoid).Global then return trimmedIf(o, saturateByQuotients(I, J));
+    if not R.?FlatMonoid or not isCommutative R or not (options R.FlatMonoid).Global then
+        return trimmedIf(o, saturateByQuotients(I, J));
     up := (flatPresentation R)#1;
     trimmedIf(o, viaFlatRing(I, K -> (
         divisors := if ring K === R then J else up J;
         found := null;
         for f in divisors_* do (
             next := saturateByElement(K, f);
-            found = if found === null or isSubset(next, found) then next else if isSubset(found, next) then found else intersect(found, next);
+            found = if found === null or isSubset(next, found) then next else if isSubset(found, next) then found else
+                intersect(found, next);
             if isSubset(found, K) then break);
         found ?? ideal 1_(ring K)))))
 saturate(Module, Ideal) := Module => o -> (M, J) -> (requireUnlimited o; trimmedIf(o, saturateByQuotients(M, J)))

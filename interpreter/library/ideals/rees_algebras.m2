@@ -1,7 +1,8 @@
 -- Rees algebras, and the invariants of ideals that come from blowing up.
 
 export {
-    "Trim", "analyticSpread", "associatedGradedRing", "isLinearType", "isReduction", "minimalReduction", "multiplicity", "normalCone",
+    "Trim", "analyticSpread", "associatedGradedRing", "isLinearType", "isReduction", "minimalReduction", "multiplicity",
+        "normalCone",
     "reductionNumber", "reesAlgebra", "reesIdeal", "specialFiber", "specialFiberIdeal", "symmetricAlgebraIdeal",
     "symmetricKernel", "tangentCone", "versalEmbedding", "whichGm"}
 
@@ -28,7 +29,8 @@ asTrimmedModule := (x, o) -> if o.Trim then trim module x else module x
 reesIdeal Ideal := reesIdeal Module := o -> x -> (
     M := asTrimmedModule(x, o);
     R := ring M;
-    inclusion := if isIdeal M and isPolynomialRing R and isFlatPolynomialRing R then generators M else versalEmbedding M;
+    inclusion := if isIdeal M and isPolynomialRing R and isFlatPolynomialRing R then generators M else
+        versalEmbedding M;
     symmetricKernel(inclusion, Variable => o.Variable))
 reesIdeal(Ideal, RingElement) := reesIdeal(Module, RingElement) := o -> (x, f) -> (
     I := symmetricAlgebraIdeal(asTrimmedModule(x, o), VariableBaseName => o.Variable);
@@ -102,6 +104,7 @@ whichGm Ideal := I -> (
 tangentCone = method(Options => {Strategy => Local})
 tangentCone Ideal := o -> I -> viaFlatRing(I, J -> (
     R := ring J;
-    S := workingRing(coefficientRing R, numgens R + 1, {Degrees => prepend(1, defaultWeights R), MonomialOrder => Eliminate 1});
+    S := workingRing(coefficientRing R, numgens R + 1,
+        {Degrees => prepend(1, defaultWeights R), MonomialOrder => Eliminate 1});
     homogenized := homogenize((map(S, R, drop(generators S, 1))) generators J, S_0);
     trim ideal (map(R, S, prepend(1, generators R))) leadTerm(1, generators gb homogenized)))

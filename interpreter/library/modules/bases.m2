@@ -11,15 +11,18 @@ degreeBound := (R, d) -> if not instance(d, InfiniteNumber) and #(d = flatList d
 
 -- With a bound on some entries of the degree only, variables that have none of those entries are left out.
 basisVariables := (R, given, high) -> (
-    if given =!= null then return apply(flatList given, x -> variableIndex if instance(x, ZZ) then x else promote(x, R));
+    if given =!= null then
+        return apply(flatList given, x -> variableIndex if instance(x, ZZ) then x else promote(x, R));
     own := toList(0 ..< #flatVariables R);
-    if high === null or #high == degreeLength R then own else select(own, i -> any(take((flatDegrees R)#i, #high), e -> e != 0)))
+    if high === null or #high == degreeLength R then own else
+        select(own, i -> any(take((flatDegrees R)#i, #high), e -> e != 0)))
 
 moduleBasis := (low, high, M, o) -> (
     R := ring M;
     if low === infinity or high === -infinity then return map(M, R^0, 0);
     (low, high) = (degreeBound(R, low), degreeBound(R, high));
-    if low =!= null and high =!= null and low =!= high and #high > 1 then error "expected a singly graded ring for a range of degrees";
+    if low =!= null and high =!= null and low =!= high and #high > 1 then
+        error "expected a singly graded ring for a range of degrees";
     G := gb presentation M;
     if not isField scalarRing R and R.?FlatMonoid and not isFlatPolynomialRing R and
         not all(first entries generators gb first flatPresentation R, f -> isUnit leadCoefficient f) then
@@ -29,7 +32,8 @@ moduleBasis := (low, high, M, o) -> (
         f_(positions(entries transpose f, column -> any(column, x -> x != 0 and isUnit leadScalar x))));
     if o.Truncate then high = low;
     found := freeMap engineStandardMonomials(
-        leads, (low, high), basisVariables(R, o.Variables, high), if o.Limit =!= infinity and o.Limit >= 0 then o.Limit, o.Truncate);
+        leads, (low, high), basisVariables(R, o.Variables, high), if o.Limit =!= infinity and o.Limit >= 0 then
+            o.Limit, o.Truncate);
     A := o.SourceRing ?? R;
     if A === R then map(M, source found, found)
     else map(M, A^(-apply(degrees source found, liftedDegree(R, A))), map(R, A), found))
@@ -66,11 +70,14 @@ monomialsBeyond := (R, d) -> (
 truncate(ZZ, Module) := truncate(List, Module) := {MinimalGenerators => true} >> o -> (given, M) -> (
     R := ring M;
     if not isHomogeneous M then error "expected a homogeneous module";
-    if any(flatten flatDegrees R, e -> e < 0) then error "truncation is implemented only where no degree has a negative entry";
+    if any(flatten flatDegrees R, e -> e < 0) then
+        error "truncation is implemented only where no degree has a negative entry";
     d := asDegree(R, given);
     if all(degrees M, e -> min(e - d) >= 0) then return M;
-    found := image concatCols apply(numgens M, j -> map(M, , cover M_{j} * freeMap monomialsBeyond(R, d - (degrees M)#j)));
+    found := image concatCols apply(numgens M, j ->
+        map(M, , cover M_{j} * freeMap monomialsBeyond(R, d - (degrees M)#j)));
     if o.MinimalGenerators then trim found else found)
 scan({ZZ, List}, D -> (
     truncate(D, Ideal) := truncate(D, Ring) := true >> o -> (d, I) -> ideal truncate(d, module I, o);
-    truncate(D, Matrix) := true >> o -> (d, f) -> inducedMap(truncate(flatList d + degree f, target f, o), truncate(d, source f, o), f)))
+    truncate(D, Matrix) := true >> o -> (d, f) ->
+        inducedMap(truncate(flatList d + degree f, target f, o), truncate(d, source f, o), f)))

@@ -58,7 +58,8 @@ summandsAt := (M, names) -> (
     summands := components M;
     places := apply(if M.cache.?indexComponents then toList names else flatList names, name -> (
         place := if M.cache.?indexComponents then M.cache.indexComponents#name ?? null else name;
-        if instance(place, ZZ) and summands#?place then place else error(toString name, " is not the index of a summand")));
+        if instance(place, ZZ) and summands#?place then place else
+            error(toString name, " is not the index of a summand")));
     start := i -> sum(take(summands, i), numgens);
     (if #places == 1 then summands#(places#0) else if #places == 0 then (ring M)^0 else directSum summands_places,
         flatten apply(places, i -> toList(start i ..< start i + numgens summands#i))))

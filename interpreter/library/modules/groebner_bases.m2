@@ -2,7 +2,8 @@
 
 export {
     "divideByVariable", "forceGB", "gb", "gbRemove", "gbSnapshot", "gbTrace", "getChangeMatrix", "groebnerBasis",
-    "leadComponent", "markedGB", "MGBOptions", "modulo", "quotient", "quotient'", "quotientRemainder'", "remainder", "remainder'",
+    "leadComponent", "markedGB", "MGBOptions", "modulo", "quotient", "quotient'", "quotientRemainder'", "remainder",
+        "remainder'",
     "selectInSubring", "sortColumns", "syz"}
 
 GroebnerBasis.synonym = "Gröbner basis"
@@ -43,7 +44,8 @@ gb Matrix := o -> f -> (
     if o.GBDegrees =!= null then error "the option GBDegrees is not implemented";
     rows := if o.ChangeMatrix or o.Syzygies then min(o.SyzygyRows, numColumns f) else 0;
     G := suitableBasis(f, rows, o.Syzygies) ?? register(f,
-        engineStartBasis(f, numColumns f, (o.ChangeMatrix, o.Syzygies), rows, o.Strategy === "Buchberger"), rows, o.Syzygies);
+        engineStartBasis(f, numColumns f, (o.ChangeMatrix, o.Syzygies), rows, o.Strategy === "Buchberger"), rows,
+            o.Syzygies);
     if G.status =!= "done" and not o.StopBeforeComputation then (
         limits := limitsOf(ring f, o);
         remove(G, symbol generators);
@@ -70,7 +72,8 @@ status GroebnerBasis := o -> G -> (
         columnDegrees := degrees source leadMonomials G;
         if degreeLength ring G == 0 then 0 else max prepend(0, apply(columnDegrees, d -> heftOfDegree(ring G, d))));
     concatenate("status: ", G.status, "; ",
-        if G.status === "done" then "S-pairs encountered" else "all S-pairs handled", " up to degree ", toString reached))
+        if G.status === "done" then "S-pairs encountered" else
+            "all S-pairs handled", " up to degree ", toString reached))
 texMath GroebnerBasis := G -> texMath toString G
 
 forceGB = method(Options => {ChangeMatrix => null, MinimalMatrix => null, SyzygyMatrix => null})
@@ -100,7 +103,8 @@ groebnerBasis Matrix := groebnerBasis Module := o -> x -> (
     generators gb x)
 
 syz = method(Options => select(pairs gbDefaults, (key, x) -> not isMember(key,
-    {ChangeMatrix, CodimensionLimit, Hilbert, StopWithMinimalGenerators, SubringLimit, Syzygies})) / ((key, x) -> key => x))
+    {ChangeMatrix, CodimensionLimit, Hilbert, StopWithMinimalGenerators, SubringLimit, Syzygies})) / ((key, x) ->
+        key => x))
 syz GroebnerBasis := o -> G -> freeMap engineSyzygies G.RawComputation
 syz Matrix := o -> f -> (
     if not isBetweenFreeModules f then error "expected map between free modules";
@@ -135,7 +139,8 @@ Matrix % GroebnerBasis := (f, G) -> (
 quotientRemainder(Matrix, GroebnerBasis) := (f, G) -> (
     f = over(ring G, f);
     (q, r) := engineQuotientRemainder(f, G.RawComputation);
-    (map(target freeMap q, source f, freeMap q, Degree => degree f), mapBetween(target f, source f, engineWithDegree(r, degree f))))
+    (map(target freeMap q, source f, freeMap q, Degree => degree f),
+        mapBetween(target f, source f, engineWithDegree(r, degree f))))
 Matrix // GroebnerBasis := (f, G) -> first quotientRemainder(f, G)
 
 requireSameTarget := (f, g) -> (
@@ -162,7 +167,8 @@ factorThrough = (f, g) -> (
     map(source g, source f, found, Degree => degree f - degree g))
 
 quotient = method(Options => {
-    BasisElementLimit => infinity, DegreeLimit => {}, MinimalGenerators => true, PairLimit => infinity, Strategy => null})
+    BasisElementLimit => infinity, DegreeLimit => {}, MinimalGenerators => true, PairLimit => infinity,
+        Strategy => null})
 quotient(Matrix, Matrix) := quotient(Matrix, GroebnerBasis) := o -> (f, g) -> f // g
 remainder = method()
 remainder(Matrix, Matrix) := remainder(Matrix, GroebnerBasis) := (f, g) -> f % g

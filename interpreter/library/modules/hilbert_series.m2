@@ -1,7 +1,8 @@
 -- Dimension, degree, and Hilbert series, functions and polynomials.
 
 export {
-    "ProjectiveHilbertPolynomial", "canUseHilbertHint", "codim", "installHilbertFunction", "euler", "eulers", "genera", "genus", "hilbertFunction",
+    "ProjectiveHilbertPolynomial", "canUseHilbertHint", "codim", "installHilbertFunction", "euler", "eulers", "genera",
+        "genus", "hilbertFunction",
     "hilbertPolynomial", "hilbertSeries", "multidegree", "poincare", "projectiveHilbertPolynomial", "reduceHilbert"}
 
 -- A matrix over a flat polynomial ring whose cokernel is M.
@@ -36,7 +37,8 @@ codim QuotientRing := codim PolynomialRing := {Generic => false} >> o -> R -> co
 -- The numerator of the Hilbert series, with each degree d replaced by regrade d.
 seriesNumerator := (M, T, regrade) -> (
     R := ring M;
-    ofCokernel := f -> engineHilbertNumerator(leadMonomials gb f, T, apply(flatDegrees R, regrade), apply(degrees target f, regrade));
+    ofCokernel := f ->
+        engineHilbertNumerator(leadMonomials gb f, T, apply(flatDegrees R, regrade), apply(degrees target f, regrade));
     if M.?generators then ofCokernel relations M - ofCokernel spanningColumns M else ofCokernel relations M)
 
 poincare = method()
@@ -46,7 +48,7 @@ poincare Module := M -> M.cache.poincare ??= (
 
 canUseHilbertHint = method(TypicalValue => Boolean)
 canUseHilbertHint Ring := R -> R.?FlatMonoid and isField coefficientRing R and degreeLength R == 1 and
-    all(flatDegrees R, d -> d#0 > 0) and isHomogeneous R
+    all(flatDegrees R, d -> d#0 > 0)
 scan({Ideal, Module, Matrix}, T -> canUseHilbertHint T := x -> canUseHilbertHint ring x and isHomogeneous x)
 
 installHilbertFunction = method()
@@ -73,7 +75,8 @@ degree Module := M -> M.cache.degree ??= (
 
 length Module := M -> (
     if dim M > 0 then infinity
-    else if ring M === ZZ then sum(flatten entries compress leadTerm gb presentation M, n -> if n == 0 then 0 else sum(toList factor abs n, last))
+    else if ring M === ZZ then sum(flatten entries compress leadTerm gb presentation M, n ->
+        if n == 0 then 0 else sum(toList factor abs n, last))
     else numColumns basis M)
 
 multidegree = method()
@@ -85,7 +88,8 @@ multidegree Module := M -> (
     c := #flatVariables ring M - dim M;
     part(c, toList(numgens T : 1), substitute(f * shift, matrix {apply(generators T, t -> 1 - t)})))
 
-seriesDenominator := (T, degs) -> new Product from apply(rsort pairs tally degs, (d, n) -> Power{1 - T_d, n})
+seriesDenominator := (T, degs) -> new Product from
+    apply(sort apply(pairs tally degs, (d, n) -> (1 - T_d, n)), (base, n) -> Power{base, n})
 
 numerator Divide := first
 denominator Divide := last

@@ -22,7 +22,8 @@ inducedMap(Module, Module, Matrix) := Matrix => o -> (M, N, f) -> (
     if ring M =!= ring f or ring N =!= ring f then error "expected modules and map over the same ring";
     if numgens ambient M != numgens ambient target f or numgens ambient N != numgens ambient source f then
         error "expected the modules to be subquotients of the target and the source of the map";
-    if o.Verify and not inducesWellDefinedMap(M, N, f) then error "inducedMap: expected matrix to induce a well-defined map";
+    if o.Verify and not inducesWellDefinedMap(M, N, f) then
+        error "inducedMap: expected matrix to induce a well-defined map";
     images := imagesUnder(f, generators N);
     if M.?generators then images //= gb(M, ChangeMatrix => true);
     map(M, N, images, Degree => o.Degree ?? degree f))

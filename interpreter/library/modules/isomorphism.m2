@@ -18,7 +18,8 @@ findIsomorphism := (N, M, o) -> (
     if M === N then return id_M;
     (N', M') := (prune N, prune M);
     graded := isGradedOverField N and isGradedOverField M;
-    if o.Homogeneous and not graded and not isEuclidean ring M then error "expected homogeneous modules, or Homogeneous => false";
+    if o.Homogeneous and not graded and not isEuclidean ring M then
+        error "expected homogeneous modules, or Homogeneous => false";
     between := f -> N'.cache.pruningMap * f * inverse M'.cache.pruningMap;
     if not graded and isEuclidean ring M then
         return if entries presentation N' === entries presentation M' then between map(N', M', 1);

@@ -36,7 +36,8 @@ gramm Matrix := f -> (
     (columns, orthogonal) := (entries transpose promote(f, QQ), {});
     along := (v, u) -> dotProduct(v, u) / dotProduct(u, u);
     for v in columns do orthogonal = append(orthogonal, fold((w, u) -> w - along(v, u) * u, v, orthogonal));
-    (transpose matrix orthogonal, apply(orthogonal, u -> dotProduct(u, u)), matrix table(orthogonal, columns, (u, v) -> along(v, u))))
+    (transpose matrix orthogonal, apply(orthogonal, u -> dotProduct(u, u)),
+        matrix table(orthogonal, columns, (u, v) -> along(v, u))))
 
 isLLL = method(Options => {Threshold => 3/4}, TypicalValue => Boolean)
 isLLL Matrix := o -> f -> numColumns f == 0 or (

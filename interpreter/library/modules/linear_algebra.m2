@@ -4,20 +4,39 @@ export {
     "LUdecomposition", "QRDecomposition", "SVD", "columnRankProfile", "eigenvalues", "eigenvectors",
     "nullSpace", "pivots", "rank", "reducedRowEchelonForm", "rowRankProfile", "smithNormalForm", "solve"}
 
+-- The rank at one point, which is at most the rank.
+rankAtPoint := f -> (
+    R := ring f;
+    k := coefficientRing R;
+    #enginePivotColumns (map(k, R, apply(numgens R, i -> (i + 3)^5 % 1009))) f)
+
+-- Over a domain, the rank of the column space is the number of rows in which an echelon form has a lead term.
+echelonRank := f -> (
+    (J, up, down) := flatPresentation ring f;
+    P := ring J;
+    S := P.cache#rank ??= workingRing(coefficientRing P, numgens P, {MonomialOrder => {Position => Up, GRevLex}});
+    into := map(S, P, generators S);
+    (F, vanishing) := (S^(numRows f), into J);
+    echelon := generators gb(map(F, , into up f) | id_F ** generators vanishing);
+    rows := leadComponent echelon;
+    #unique for j to #rows - 1 list if echelon_(rows#j, j) % vanishing == 0 then continue else rows#j)
+
 rank = method(TypicalValue => ZZ)
 rank Matrix := f -> (
     R := ring f;
+    full := min(numRows f, numColumns f);
     if not isBetweenFreeModules f then rank image f
     else if R === ZZ or isField R then #enginePivotColumns f
+    else if isFlatPolynomialRing R and isCommutative R and not hasInverses R and rankAtPoint f == full then full
     else numRows f - rank cokernel f)
 rank Module := M -> (
     R := ring M;
+    difference := spanRank -> spanRank spanningColumns M - spanRank relations M;
     if isFreeModule M then numgens M
-    else if R === ZZ or isField R then rank spanningColumns M - rank relations M
-    -- Over a domain, a row counts towards the rank of a submodule if it holds a lead term.
-    else if numgens first flatPresentation R == 0 then (
-        spanRank := f -> #unique leadComponent leadMonomials gb f;
-        spanRank spanningColumns M - spanRank relations M)
+    else if R === ZZ or isField R then difference rank
+    -- Without relations, multiples of a vector keep the row of their lead term in any order.
+    else if first flatPresentation R == 0 then difference(f -> #unique leadComponent leadMonomials gb f)
+    else if not isGradedOverField M and isCommutative R then difference echelonRank
     else if dim M < dim R then 0
     else degree M // degree R)
 
@@ -87,7 +106,8 @@ cleanCoefficient := (epsilon, c) -> (
     if instance(c, CC) then toCC(clean(epsilon, realPart c), clean(epsilon, imaginaryPart c)) else clean(epsilon, c))
 clean(RR, RingElement) := (epsilon, f) ->
     sum(listForm f, (powers, c) -> cleanCoefficient(epsilon, c) * (ring f)_powers) + 0_(ring f)
-clean(RR, Matrix) := (epsilon, f) -> map(target f, source f, applyTable(entries f, x -> cleanCoefficient(epsilon, x)), Degree => degree f)
+clean(RR, Matrix) := (epsilon, f) ->
+    map(target f, source f, applyTable(entries f, x -> cleanCoefficient(epsilon, x)), Degree => degree f)
 
 pivots = method()
 pivots Matrix := f -> for entry in pairs engineLeadRows f list if entry#1 =!= null then reverse entry else continue
@@ -95,7 +115,8 @@ pivots Matrix := f -> for entry in pairs engineLeadRows f list if entry#1 =!= nu
 smithNormalForm = method(Options => {ChangeMatrix => {true, true}, KeepZeroes => true})
 smithNormalForm Matrix := o -> f -> (
     R := ring f;
-    if not isEuclidean R then error "expected a matrix over ZZ, a field, or a polynomial ring in one variable over a field";
+    if not isEuclidean R then
+        error "expected a matrix over ZZ, a field, or a polynomial ring in one variable over a field";
     (m, n) := (numRows f, numColumns f);
     (D, P, Q) := (mutableMatrix f, mutableIdentity(R, m), mutableIdentity(R, n));
     size := x -> if R === ZZ then abs x else if isField R then 0 else degree(R_0, x);

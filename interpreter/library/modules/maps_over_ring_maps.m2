@@ -4,10 +4,12 @@ export {"NoPrune", "isModuleFinite", "pushForward", "pushFwd"}
 
 -- The entries lie in the target's ring, on the generators of the source carried there by the ring map.
 map(Module, Module, RingMap, Matrix) := Matrix => o -> (M, N, phi, f) -> (
-    if target phi =!= ring M or source phi =!= ring N then error "expected a ring map from the ring of the source to that of the target";
+    if target phi =!= ring M or source phi =!= ring N then
+        error "expected a ring map from the ring of the source to that of the target";
     carried := map(M, phi cover N, f, Degree => o.Degree ?? 0);
     engineRetarget(carried, N, phi))
-map(Module, Module, RingMap, List) := Matrix => o -> (M, N, phi, rows) -> map(M, N, phi, map(cover M, phi cover N, rows), o)
+map(Module, Module, RingMap, List) := Matrix => o -> (M, N, phi, rows) ->
+    map(M, N, phi, map(cover M, phi cover N, rows), o)
 map(Module, Nothing, RingMap, Matrix) := Matrix => o -> (M, nothing, phi, f) -> (
     lower := phi.cache.DegreeLift ?? (d -> zeroDegree source phi);
     map(M, (source phi)^(-apply(degrees source map(M, , f, Degree => o.Degree), lower)), phi, f, o))
@@ -40,8 +42,10 @@ moduleGenerators := phi -> (
     (leads, variables) := integralLeads phi;
     found := cover basis(comodule leads, Variables => variables);
     S := target phi;
-    toTarget := map(S, ring graph, generators(S, CoefficientRing => scalarRing source phi) | toList(#flatVariables source phi : 0));
-    (map(S^1, , toTarget found), row -> back last coefficients(into row % graph, Monomials => found, Variables => variables)))
+    toTarget := map(S, ring graph,
+        generators(S, CoefficientRing => scalarRing source phi) | toList(#flatVariables source phi : 0));
+    (map(S^1, , toTarget found), row ->
+        back last coefficients(into row % graph, Monomials => found, Variables => variables)))
 
 -- The module over the source ring that the columns of `spanning` generate.
 restricted := (phi, spanning) -> (
@@ -63,7 +67,8 @@ pushFwd(RingMap, Module) := o -> (phi, N) -> (
 pushFwd(RingMap, Matrix) := o -> (phi, f) -> (
     (spanning, coordinates) := moduleGenerators phi;
     (M, N) := apply((target f, source f), K -> pushFwd(phi, K, NoPrune => true));
-    g := if M == 0 then map(M, N, 0) else map(M, N, concatRows apply(numRows f, i -> coordinates((cover f)^{i} ** spanning)), Degree => 0);
+    g := if M == 0 then map(M, N, 0) else
+        map(M, N, concatRows apply(numRows f, i -> coordinates((cover f)^{i} ** spanning)), Degree => 0);
     if o.NoPrune then g else prune g)
 pushFwd Ring := o -> R -> pushFwd(map(R, coefficientRing R), o)
 pushFwd Module := pushFwd Matrix := o -> x -> pushFwd(map(ring x, coefficientRing ring x), x, o)

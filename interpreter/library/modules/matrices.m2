@@ -18,10 +18,12 @@ numColumns Matrix := f -> f.source.numgens
 
 isBetweenFreeModules = f -> isFreeModule f.target and isFreeModule f.source
 cover Matrix := f -> if isBetweenFreeModules f then f else mapBetween(cover f.target, cover f.source, f)
-super Matrix := f -> if (M := target f).?generators then map(super M, source f, inAmbient(M, f), Degree => degree f) else f
+super Matrix := f ->
+    if (M := target f).?generators then map(super M, source f, inAmbient(M, f), Degree => degree f) else f
 ambient Matrix := f -> (
     if isBetweenFreeModules f then f
-    else if not (source f).?generators then map(ambient target f, ambient source f, inAmbient(target f, f), Degree => degree f)
+    else if not (source f).?generators then
+        map(ambient target f, ambient source f, inAmbient(target f, f), Degree => degree f)
     else error "expected a map whose source is a quotient of a free module")
 isHomogeneous Matrix := f -> isHomogeneous target f and isHomogeneous source f and
     (not f.?RingMap or isHomogeneous f.RingMap) and engineIsHomogeneous f
@@ -43,7 +45,8 @@ map Matrix := Matrix => o -> f -> (
 
 map(Module, Module, RingElement) := map(Module, Module, Number) := Matrix => o -> (M, N, c) -> (
     R := ring M;
-    if c != 0 and numgens M != numgens N then error "expected 0, or source and target with the same number of generators";
+    if c != 0 and numgens M != numgens N then
+        error "expected 0, or source and target with the same number of generators";
     d := o.Degree ?? if c != 0 and R.?FlatMonoid then degree promote(c, R);
     mapBetween(M, N, withDegree(R, engineScalarMatrix(M, N, c), if d =!= -infinity then d)))
 map Module := Matrix => o -> M -> map(M, M, 1, o)
@@ -51,8 +54,10 @@ id#Module = M -> map(M, M, 1)
 
 isTableOfScalars := rows -> all(rows, row -> all(row, x -> not instance(x, Matrix)))
 tableOf := rows -> (
-    rows = apply(splice rows, row -> if instance(row, VisibleList) then toList splice row else error "expected a list of lists");
-    if not all(rows, row -> #row == #rows#0) and isTableOfScalars rows then error "expected a rows all to be the same length";
+    rows = apply(splice rows, row ->
+        if instance(row, VisibleList) then toList splice row else error "expected a list of lists");
+    if not all(rows, row -> #row == #rows#0) and isTableOfScalars rows then
+        error "expected a rows all to be the same length";
     rows)
 
 map(Module, Module, List) := Matrix => o -> (M, N, rows) -> (
@@ -78,27 +83,32 @@ blockMatrix := (R, rows) -> (
     block := (i, j, x) -> if instance(x, Matrix) then x else (
         M := targets#i ?? sourceAt j ?? R^1;
         N := sourceAt j ?? if x == 0 then R^1 else M;
-        if x == 0 then map(M, N, 0) else if sourceAt j === null then map(M, , map(M, N, x)) else map(M, N, x, Degree => 0));
+        if x == 0 then map(M, N, 0) else if sourceAt j === null then map(M, , map(M, N, x)) else
+            map(M, N, x, Degree => 0));
     concatRows apply(#rows, i -> concatCols apply(#rows#i, j -> block(i, j, rows#i#j))))
 
 matrix(Ring, List) := matrix(RingFamily, List) := Matrix => o -> (R, rows) -> (
     R = asRing R;
     if #rows > 0 and all(rows, v -> instance(v, Vector)) then return over(R, matrix(rows, o));
     rows = tableOf rows;
-    f := if isTableOfScalars rows then freeMap engineFromRows(R^(#rows), rows, if #rows > 0 then #rows#0 else 0) else blockMatrix(R, rows);
+    f := if isTableOfScalars rows then freeMap engineFromRows(R^(#rows), rows, if #rows > 0 then #rows#0 else 0) else
+        blockMatrix(R, rows);
     map(f, Degree => o.Degree))
 matrix List := Matrix => o -> rows -> (
-    if #(rows = splice rows) > 0 and all(rows, v -> instance(v, Vector)) then map(concatCols apply(rows, matrix), Degree => o.Degree)
+    if #(rows = splice rows) > 0 and all(rows, v -> instance(v, Vector)) then
+        map(concatCols apply(rows, matrix), Degree => o.Degree)
     else matrix(commonRing flatten(rows = tableOf rows), rows, o))
 matrix Matrix := Matrix => o -> f -> map(cover f, Degree => o.Degree)
 matrix RingElement := matrix Number := Matrix => o -> x -> matrix(ring x, {{x}}, o)
-scan({Ring, RingFamily}, R -> matrix(R, RingElement) := matrix(R, Number) := Matrix => o -> (R, x) -> matrix(R, {{x}}, o))
+scan({Ring, RingFamily}, R -> matrix(R, RingElement) := matrix(R, Number) := Matrix => o -> (R, x) ->
+    matrix(R, {{x}}, o))
 
 vars Ring := R -> if R.?cache then R.cache.vars ??= map(R^1, R^(-degrees R), {generators R}) else map(R^1, R^0, 0)
 
 diagonalMatrix = method(TypicalValue => Matrix)
 scan({Ring, RingFamily}, T -> (
-    diagonalMatrix(T, ZZ, ZZ, List) := (R, m, n, items) -> map(R^m, , map(R^m, R^n, apply(#items, i -> (i, i) => items#i)));
+    diagonalMatrix(T, ZZ, ZZ, List) := (R, m, n, items) ->
+        map(R^m, , map(R^m, R^n, apply(#items, i -> (i, i) => items#i)));
     diagonalMatrix(T, List) := (R, items) -> (items = splice items; diagonalMatrix(R, #items, #items, items))))
 diagonalMatrix(ZZ, ZZ, List) := (m, n, items) -> diagonalMatrix(commonRing items, m, n, items)
 diagonalMatrix List := items -> diagonalMatrix(commonRing splice items, items)
@@ -125,10 +135,13 @@ submatrix = method(TypicalValue => Matrix)
 submatrix' = method(TypicalValue => Matrix)
 scan({VisibleList, Nothing}, Rows -> scan({VisibleList, Nothing}, Columns -> (
     submatrix(Matrix, Rows, Columns) := (f, rows, columns) -> (
-        picked := freeMap engineSubmatrix(f, if rows =!= null then flatList rows, if columns =!= null then flatList columns);
-        mapBetween(if rows === null then target f else target picked, if columns === null then source f else source picked, picked));
+        picked := freeMap engineSubmatrix(f, if rows =!= null then flatList rows, if columns =!= null then
+            flatList columns);
+        mapBetween(if rows === null then target f else target picked, if columns === null then source f else
+            source picked, picked));
     submatrix'(Matrix, Rows, Columns) := (f, rows, columns) -> (
-        others := (count, omitted) -> if omitted =!= null then (omitted = set flatList omitted; select(count, i -> not omitted#?i));
+        others := (count, omitted) ->
+            if omitted =!= null then (omitted = set flatList omitted; select(count, i -> not omitted#?i));
         submatrix(f, others(numRows f, rows), others(numColumns f, columns))))))
 submatrix(Matrix, VisibleList) := (f, columns) -> submatrix(f, , columns)
 submatrix'(Matrix, VisibleList) := (f, columns) -> submatrix'(f, , columns)
@@ -142,7 +155,8 @@ submatrixByDegrees(Matrix, Sequence, Sequence) := (f, targetRange, sourceRange) 
         (low === null or all(flatList low, take(d, #flatList low), (b, e) -> b <= e)) and
         (high === null or all(flatList high, take(d, #flatList high), (b, e) -> b >= e)));
     submatrix(f, within prepend(target f, targetRange), within prepend(source f, sourceRange)))
-submatrixByDegrees(Matrix, ZZ, ZZ) := submatrixByDegrees(Matrix, List, List) := (f, d, e) -> submatrixByDegrees(f, (d, d), (e, e))
+submatrixByDegrees(Matrix, ZZ, ZZ) := submatrixByDegrees(Matrix, List, List) := (f, d, e) ->
+    submatrixByDegrees(f, (d, d), (e, e))
 
 compress = method()
 compress Matrix := f -> submatrix(f, , engineNonzeroColumns f)
@@ -157,7 +171,8 @@ expression Matrix := f -> (
     if f == 0 then return MatrixExpression{symbol zero => (target f, source f)};
     shown := rowExpressions f;
     if not hasDegreeZero target f then shown = append(shown, Degrees => degrees f);
-    if blockMatrixForm then shown = append(shown, Blocks => apply({target f, source f}, M -> apply(components M, numgens)));
+    if blockMatrixForm then
+        shown = append(shown, Blocks => apply({target f, source f}, M -> apply(components M, numgens)));
     MatrixExpression shown)
 describe Matrix := f -> Describe Adjacent{hold map, splice(
     describe target f, describe source f, if f == 0 then expression 0 else expression entries f,

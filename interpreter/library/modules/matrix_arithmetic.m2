@@ -3,7 +3,8 @@
 export {"dual", "trace"}
 
 -- Two maps over the larger of their rings.
-overOneRing = (f, g) -> if f.ring === g.ring then (f, g) else (R := largerRing(f.ring, g.ring); (over(R, f), over(R, g)))
+overOneRing = (f, g) ->
+    if f.ring === g.ring then (f, g) else (R := largerRing(f.ring, g.ring); (over(R, f), over(R, g)))
 scalarLike := (f, c) -> (
     R := largerRing(ring f, ring c);
     map(target over(R, f), source over(R, f), c, Degree => 0))
@@ -81,13 +82,16 @@ dual Module := {} >> o -> M -> if isFreeModule M then (ring M)^(degrees M) else 
 
 trace = method()
 trace Matrix := f -> (
-    if numRows f != numColumns f or not isBetweenFreeModules f then error "expected a square matrix between free modules";
+    if numRows f != numColumns f or not isBetweenFreeModules f then
+        error "expected a square matrix between free modules";
     sum(numRows f, i -> f_(i, i)) + 0_(ring f))
 
 carried = (M, R, carry, degreeMap) -> (
     F := R^(-apply(degrees ambient M, degreeMap));
-    if isDirectSum M and #components M > 1 and isFreeModule M then directSum apply(components M, N -> carried(N, R, carry, degreeMap))
-    else if isFreeModule M then F else subquotient(F, if M.?generators then carry M.generators, if M.?relations then carry M.relations))
+    if isDirectSum M and #components M > 1 and isFreeModule M then
+        directSum apply(components M, N -> carried(N, R, carry, degreeMap))
+    else if isFreeModule M then F else
+        subquotient(F, if M.?generators then carry M.generators, if M.?relations then carry M.relations))
 entrywise := (f, R, move) -> (
     rows := applyTable(entries f, move);
     if not any(rows, row -> isMember(null, row)) then map(R^(numRows f), R^(numColumns f), rows))
@@ -101,7 +105,8 @@ scan({RingElement, Number}, T -> (
         if ring f === R then return f;
         if numRows f * numColumns f > 0 then promote(0_(ring f), R);
         moved := enginePromoteEntries(f, R) ?? entrywise(f, R, x -> promote(x, R));
-        mapBetween(promote(target f, R), promote(source f, R), engineWithDegree(moved, (promotedDegree(ring f, R)) degree f)));
+        mapBetween(promote(target f, R), promote(source f, R),
+            engineWithDegree(moved, (promotedDegree(ring f, R)) degree f)));
     lift(Module, T) := o -> (M, R) -> (
         R = asRing R;
         if ring M === R then M else carried(M, R, f -> lift(f, R), liftedDegree(ring M, R)));
@@ -110,7 +115,8 @@ scan({RingElement, Number}, T -> (
         if ring f === R then return f;
         moved := (if (ring f).?cache then engineLiftEntries(f, R)) ?? entrywise(f, R, x -> lift(x, R, Verify => false));
         liftOrFail(o, if moved =!= null then
-            mapBetween(lift(target f, R), lift(source f, R), engineWithDegree(moved, (liftedDegree(ring f, R)) degree f))));
+            mapBetween(lift(target f, R), lift(source f, R),
+                engineWithDegree(moved, (liftedDegree(ring f, R)) degree f))));
     liftable(Matrix, T) := (f, R) -> lift(f, R, Verify => false) =!= null))
 
 numeric Matrix := f -> numeric(defaultPrecision, f)

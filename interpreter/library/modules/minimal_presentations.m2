@@ -39,7 +39,8 @@ trim Module := o -> M -> M.cache.trim ??= (
     if isFreeModule M then return M;
     vanishing := if M.?relations then mingens image M.relations;
     spanning := mingens M;
-    if source spanning === ambient M and spanning == 1 or not M.?generators and numColumns spanning == numgens M then spanning = null;
+    if source spanning === ambient M and spanning == 1 or not M.?generators and numColumns spanning == numgens M then
+        spanning = null;
     trimmed := subquotient(ambient M, spanning, vanishing);
     trimmed.cache.trim = trimmed)
 
@@ -51,7 +52,8 @@ withoutUnits := f -> (
     kept := toList(0 ..< numRows f);
     findUnit := () -> (
         for column in pairs transpose entries f do
-            if (i := position(column#1, x -> x != 0 and (instance(x, Number) or isScalar x) and isUnit x, Reverse => true)) =!= null
+            if (i := position(column#1, x ->
+                x != 0 and (instance(x, Number) or isScalar x) and isUnit x, Reverse => true)) =!= null
             then return (i, column#0));
     while numRows f > 0 and (place := findUnit()) =!= null do (
         (i, j) := place;
@@ -59,7 +61,8 @@ withoutUnits := f -> (
         kept = drop(kept, {i, i}));
     (kept, f))
 
-isEuclidean = R -> R === ZZ or isField R or isFlatPolynomialRing R and numgens R == 1 and isAffineRing R and (options R).Global
+isEuclidean = R ->
+    R === ZZ or isField R or isFlatPolynomialRing R and numgens R == 1 and isAffineRing R and (options R).Global
 
 -- A smaller presentation, and the new generators in terms of the old.
 prunedPresentation := M -> (

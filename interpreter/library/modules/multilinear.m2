@@ -12,7 +12,8 @@ Module ** Module := (M, N) -> (
     if isRingItself M then return N;
     if isRingItself N then return M;
     F := engineTensorModules(ambient M, ambient N);
-    spread := (K, times) -> subquotient(F, if K.?generators then times K.generators, if K.?relations then times K.relations);
+    spread := (K, times) ->
+        subquotient(F, if K.?generators then times K.generators, if K.?relations then times K.relations);
     whole := (
         if isFreeModule M then (if isFreeModule N then F else spread(N, g -> kronecker(id_M, g)))
         else if isFreeModule N then spread(M, f -> kronecker(f, id_N))
@@ -69,7 +70,8 @@ minors = method(Options => {First => null, Limit => infinity, Strategy => null})
 minors(ZZ, Matrix) := Ideal => o -> (n, f) -> (
     prefersExpansion o.Strategy;
     if n <= 0 then ideal 1_(ring f)
-    else ideal freeMap engineMinors(n, f, if o.First =!= null then toSequence o.First, if o.Limit =!= infinity then o.Limit))
+    else ideal freeMap engineMinors(n, f, if o.First =!= null then toSequence o.First, if o.Limit =!= infinity then
+        o.Limit))
 
 fittingIdeal = method(TypicalValue => Ideal)
 fittingIdeal(ZZ, Matrix) := (i, f) -> minors(numRows f - i, f)
@@ -87,7 +89,8 @@ permanents = method(TypicalValue => Ideal)
 permanents(ZZ, Matrix) := (n, f) -> (
     permanent := memoize((rows, columns) -> if #rows == 0 then 1_(ring f) else
         sum(#rows, i -> f_(rows#i, columns#0) * permanent(drop(rows, {i, i}), drop(columns, 1))));
-    found := flatten table(subsets(numColumns f, n), subsets(numRows f, n), (columns, rows) -> permanent(rows, columns));
+    found := flatten table(subsets(numColumns f, n), subsets(numRows f, n), (columns, rows) ->
+        permanent(rows, columns));
     ideal matrix(ring f, {unique select(found, p -> p != 0)}))
 
 exteriorPower = method(Options => {Strategy => null})

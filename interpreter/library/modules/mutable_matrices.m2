@@ -60,7 +60,8 @@ MutableMatrix ^ ZZ := MutableMatrix ^ List := viaMatrices((A, x) -> A^x)
 MutableMatrix _ List := viaMatrices((A, x) -> A_x)
 clean(RR, MutableMatrix) := viaMatrices clean
 submatrix(MutableMatrix, VisibleList) := viaMatrices submatrix
-scan({VisibleList, Nothing}, X -> scan({VisibleList, Nothing}, Y -> submatrix(MutableMatrix, X, Y) := viaMatrices submatrix))
+scan({VisibleList, Nothing}, X ->
+    scan({VisibleList, Nothing}, Y -> submatrix(MutableMatrix, X, Y) := viaMatrices submatrix))
 solve(MutableMatrix, MutableMatrix) := o -> viaMatrices(x -> solve(x, o))
 scan({
     transpose, rank, inverse, nullSpace, reducedRowEchelonForm, columnRankProfile, rowRankProfile, LUdecomposition,

@@ -10,7 +10,8 @@ randomScalar = (R, o) -> (
     else if k.?cache then promote(randomScalar(baseRing k, o), k)
     else random(k, Height => o.Height))
 
-scan({QuotientRing, GaloisField, PolynomialRing, FractionField}, T -> random T := o -> R -> promote(randomScalar(R, o), R))
+scan({QuotientRing, GaloisField, PolynomialRing, FractionField}, T -> random T := o -> R ->
+    promote(randomScalar(R, o), R))
 
 combinationOf := (columns, o) -> (
     R := ring columns;
@@ -65,5 +66,6 @@ randomKRationalPoint Ideal := I -> (
     if not (scalarRing R).?order or not isHomogeneous I or dim I < 2 then
         error "expected a homogeneous ideal over a finite field, of a variety of positive dimension";
     for attempt to 1000 do
-        for P in minimalPrimes(I + ideal random(R^1, R^{dim I - 1 : -1})) do if dim P == 1 and degree P == 1 then return P;
+        for P in minimalPrimes(I + ideal random(R^1, R^{dim I - 1 : -1})) do if dim P == 1 and degree P == 1 then
+            return P;
     error "found no rational point")

@@ -13,7 +13,7 @@ irreducibleFactors = f -> apply(last engineFactor f, first)
 
 isPrime RingElement := true >> o -> f -> (
     R := ring f;
-    if isField R then return f == 0;
+    if isField R then return false;
     if not isFlatPolynomialRing R then return isPrime ideal f;
     (unit, powers) := engineFactor f;
     if #powers == 0 then coefficientRing R === ZZ and isPrime abs leadCoefficient unit
@@ -30,7 +30,8 @@ pseudoRemainder(RingElement, RingElement) := (f, g) -> (
     if #indices g == 0 then f % g else enginePseudoRemainder(f, g, first indices g))
 
 -- The coefficients of the powers of x from n down to 0.
-coefficientsIn = (x, n, f) -> flatten entries last coefficients(f, Variables => {x}, Monomials => apply(n + 1, i -> x^(n - i)))
+coefficientsIn = (x, n, f) ->
+    flatten entries last coefficients(f, Variables => {x}, Monomials => apply(n + 1, i -> x^(n - i)))
 
 sylvesterMatrix = method()
 sylvesterMatrix(RingElement, RingElement, RingElement) := (f, g, x) -> (
@@ -55,11 +56,13 @@ roots RingElement := o -> f -> (
     if f == 0 or #support f > 1 then error "expected a nonzero polynomial in one variable";
     k := scalarRing ring f;
     if not (k === ZZ or k === QQ or instance(k, InexactField)) then error "expected coefficients in ZZ, QQ, RR or CC";
-    bits := if o.Precision > 0 then o.Precision else if instance(k, InexactField) then precision k else defaultPrecision;
+    bits := if o.Precision > 0 then o.Precision else if instance(k, InexactField) then precision k else
+        defaultPrecision;
     simpleRoots := g -> (
         n := degree(x := first support g, g);
         c := apply(coefficientsIn(x, n, g), a -> promote(lift(a, k), CC_(2 * bits + 8 * n)));
-        companion := matrix(ring c#0, table(n, n, (i, j) -> if i == 0 then -c#(j + 1) / c#0 else if i == j + 1 then 1 else 0));
+        companion := matrix(ring c#0,
+            table(n, n, (i, j) -> if i == 0 then -c#(j + 1) / c#0 else if i == j + 1 then 1 else 0));
         apply(first engineEigenvectors companion, z -> toCC(bits, z)));
     powers := if #support f == 0 then {} else if instance(k, InexactField) then {(f, 1)} else last engineFactor f;
     found := flatten apply(powers, (g, n) -> flatten apply(simpleRoots g, z -> toList(n : z)));

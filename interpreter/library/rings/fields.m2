@@ -63,7 +63,8 @@ GF(ZZ, ZZ) := o -> (p, n) -> (
         for k from 1 do if isPrime(candidate := x^n + withDigits(x, k)) then break candidate);
     GF(ring f / f, o))
 GF Ring := o -> A -> (
-    if not (isQuotientRing A and A.?FlatMonoid and numgens A.FlatMonoid == 1 and isFinitePrimeField coefficientRing A) then
+    if not (isQuotientRing A and A.?FlatMonoid and numgens A.FlatMonoid == 1 and
+        isFinitePrimeField coefficientRing A) then
         error "expected ring of the form ZZ/p[x]/(f)";
     relations := flatten entries generators gb presentation A;
     if not isPrime relations#0 then error "expected ring to be a field";
@@ -74,7 +75,8 @@ GF Ring := o -> A -> (
     adoptVariables(F, {});
     F.PrimitiveElement = (
         if o.PrimitiveElement =!= FindOne then (
-            if isPrimitive(given := promote(o.PrimitiveElement, F)) then given else error "expected a primitive element")
+            if isPrimitive(given := promote(o.PrimitiveElement, F)) then given else
+                error "expected a primitive element")
         else for k from (if F.degree == 1 then 1 else F.char) do if isPrimitive(x := withDigits(F_0, k)) then break x);
     use F)
 

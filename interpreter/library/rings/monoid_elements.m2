@@ -37,9 +37,11 @@ baseName MonoidElement := m -> (class m).generatorSymbols#(
 commonMonoid := (m, n) -> if class m === class n then class m else error "expected elements of the same monoid"
 MonoidElement * MonoidElement := (m, n) -> monomialOf(commonMonoid(m, n), m.exponents + n.exponents)
 MonoidElement / MonoidElement := (m, n) -> monomialOf(commonMonoid(m, n), m.exponents - n.exponents)
-MonoidElement : MonoidElement := (m, n) -> monomialOf(commonMonoid(m, n), apply(m.exponents - n.exponents, e -> max(e, 0)))
+MonoidElement : MonoidElement := (m, n) ->
+    monomialOf(commonMonoid(m, n), apply(m.exponents - n.exponents, e -> max(e, 0)))
 MonoidElement ^ ZZ := (m, n) -> monomialOf(class m, n * m.exponents)
-MonoidElement ? MonoidElement := (m, n) -> engineCompareMonomials((commonMonoid(m, n)).RawMonoid, m.exponents, n.exponents)
+MonoidElement ? MonoidElement := (m, n) ->
+    engineCompareMonomials((commonMonoid(m, n)).RawMonoid, m.exponents, n.exponents)
 MonoidElement == MonoidElement := (m, n) -> (m ? n) === symbol ==
 MonoidElement * ZZ := (m, n) -> m * n_(class m)
 ZZ * MonoidElement := (n, m) -> m * n
@@ -55,7 +57,8 @@ printsAsExpression MonoidElement
 
 -- A variable stands for its name in a range, or under a subscript.
 scan({RingElement, MonoidElement}, T -> (
-    valuesOf := (x, y, names) -> if class x =!= class y then names else try apply(names, name -> name_(class x)) else names;
+    valuesOf := (x, y, names) ->
+        if class x =!= class y then names else try apply(names, name -> name_(class x)) else names;
     T .. T := (x, y) -> valuesOf(x, y, baseName x .. baseName y);
     T ..< T := (x, y) -> valuesOf(x, y, baseName x ..< baseName y);
     T .. Thing := (x, y) -> baseName x .. y;

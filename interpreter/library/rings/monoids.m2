@@ -82,7 +82,8 @@ orderFrom := (o, weights) -> (
         else if kind === Weights then data = flatList data
         else (
             count := if instance(data, ZZ) then data else #(data = flatList data);
-            if count < 0 or used + count > #weights then error "the monomial order mentions more variables than there are";
+            if count < 0 or used + count > #weights then
+                error "the monomial order mentions more variables than there are";
             if count == 0 then return;
             if kind === GRevLex and instance(data, ZZ) then data = take(weights, {used, used + count - 1});
             if o.Inverses then kind = (
@@ -93,11 +94,13 @@ orderFrom := (o, weights) -> (
         blocks = append(blocks, kind => data));
     add {MonomialSize => o.MonomialSize, o.MonomialOrder, GRevLex, Position => Up};
     leading := if all(o.Weights, w -> instance(w, List)) then toList o.Weights else {o.Weights};
-    if o.Local and not isMember(Weights => toList(#weights : -1), blocks) then leading = prepend(#weights : -1, leading);
+    if o.Local and not isMember(Weights => toList(#weights : -1), blocks) then
+        leading = prepend(#weights : -1, leading);
     VerticalList join(apply(leading, w -> Weights => flatList w), blocks))
 
 placeAmong = (names, x) -> (
-    place := if instance(x, ZZ) then (if x >= 0 and x < #names then x) else position(names, name -> name === variableName x);
+    place := if instance(x, ZZ) then (if x >= 0 and x < #names then x) else
+        position(names, name -> name === variableName x);
     place ?? error("expected a variable of the ring, or its index: ", toString x))
 
 -- Pairs {x, dx} of names, and after them perhaps the homogenizing variable.
@@ -105,7 +108,8 @@ weylFrom := (given, names) -> (
     named := x -> names#(placeAmong(names, x));
     flatten for item in if instance(given, VisibleList) then toList splice given else {given} list (
         if not instance(item, Option) and not instance(item, VisibleList) then {named item}
-        else if #item != 2 or #flatList item#0 != #flatList item#1 then error "expected pairs of variables for WeylAlgebra"
+        else if #item != 2 or #flatList item#0 != #flatList item#1 then
+            error "expected pairs of variables for WeylAlgebra"
         else apply(flatList item#0, flatList item#1, (x, dx) -> {named x, named dx})))
 
 makeMonoid = o -> (
@@ -151,7 +155,8 @@ productOptions = (M, N, degs, rank, hefts) -> (
     (m, n) := (M.Options, N.Options);
     shift := #m.Variables;
     -- A Weights block that is longer than its monoid must not reach into the next.
-    blocks := o -> apply(toList o.MonomialOrder, b -> if b#0 === Weights then Weights => take(b#1, #o.Variables) else b);
+    blocks := o -> apply(toList o.MonomialOrder, b ->
+        if b#0 === Weights then Weights => take(b#1, #o.Variables) else b);
     places := (o, offset) -> apply(o.WeylAlgebra, item -> (
         at := x -> offset + placeAmong(o.Variables, x);
         if instance(item, List) then apply(item, at) else at item));
@@ -243,7 +248,8 @@ describedOptions = M -> (
         if not o.Global then shownOption(Global, false)}, item -> item =!= null))
 
 bracketed = (M, items) -> if M.Options.Local then items else new Array from items
-nameOr = (x, unnamed) -> if hasAttribute(x, ReverseDictionary) then hold getAttribute(x, ReverseDictionary) else unnamed x
+nameOr = (x, unnamed) ->
+    if hasAttribute(x, ReverseDictionary) then hold getAttribute(x, ReverseDictionary) else unnamed x
 
 describe Monoid := M -> Describe Adjacent{hold monoid, bracketed(M, variableRanges M | describedOptions M)}
 expression Monoid := M -> nameOr(M, M -> (describe M)#0)

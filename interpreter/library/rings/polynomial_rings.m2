@@ -24,14 +24,17 @@ Ring Monoid := PolynomialRing => (A, M) -> (
     (R.BaseRing, R.numallvars, R.index) = (scalarRing A, numgens flat, M.index);
     o := options flat;
     place := x -> placeAmong(o.Variables, x);
-    weylPairs := for item in o.WeylAlgebra list if instance(item, List) then toSequence apply(item, place) else continue;
+    weylPairs := for item in o.WeylAlgebra list if instance(item, List) then toSequence apply(item, place) else
+        continue;
     homogenizers := for item in o.WeylAlgebra list if instance(item, List) then continue else place item;
-    attachPolynomialRing(R, A, flat.RawMonoid, o.SkewCommutative, (weylPairs, if #homogenizers > 0 then last homogenizers));
+    attachPolynomialRing(R, A, flat.RawMonoid, o.SkewCommutative,
+        (weylPairs, if #homogenizers > 0 then last homogenizers));
     R.isCommutative = #o.SkewCommutative == 0 and #weylPairs == 0;
     R.generatorExpressions = M.generatorExpressions;
     adoptVariables(R, M.generatorSymbols))
 Ring Array := Ring List := PolynomialRing => (A, variables) -> use A monoid variables
-InexactFieldFamily Array := InexactFieldFamily List := InexactFieldFamily Monoid := (F, variables) -> (default F) variables
+InexactFieldFamily Array := InexactFieldFamily List := InexactFieldFamily Monoid := (F, variables) ->
+    (default F) variables
 
 -- A ring of the engine's choosing, for algorithms: its variables have no meaning to the user.
 workingRing = (A, count, changes) -> A makeMonoid overlay(monoidDefaults, {Variables => count} | changes)
@@ -39,7 +42,8 @@ workingRing = (A, count, changes) -> A makeMonoid overlay(monoidDefaults, {Varia
 expression PolynomialRing := R -> nameOr(R, R ->
     Adjacent{unhold expression coefficientRing R, bracketed(monoid R, variableRanges monoid R)})
 describe PolynomialRing := R ->
-    Describe Adjacent{unhold expression coefficientRing R, bracketed(monoid R, variableRanges monoid R | describedOptions monoid R)}
+    Describe Adjacent{unhold expression coefficientRing R,
+        bracketed(monoid R, variableRanges monoid R | describedOptions monoid R)}
 scan({PolynomialRing, QuotientRing, FractionField, GaloisField}, T -> (
     printsAsExpression T;
     toExternalString T := R -> toString describe R))

@@ -122,7 +122,8 @@ RingElement Number := RingElement RingElement := (f, x) -> f(1 : x)
 
 exp RingElement := f -> (
     R := ring f;
-    if liftable(f, scalarRing R) and instance(scalarRing R, InexactField) then return promote(exp lift(f, scalarRing R), R);
+    if liftable(f, scalarRing R) and instance(scalarRing R, InexactField) then
+        return promote(exp lift(f, scalarRing R), R);
     if not radicalContainment(f, ideal 0_R) then error "expected a nilpotent element";
     term := 1_R;
     sum for n from 1 when term != 0 list term do if (term = term * f) != 0 then term /= n)

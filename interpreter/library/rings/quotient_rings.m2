@@ -23,7 +23,8 @@ Ring / Ideal := QuotientRing => (R, I) -> (
     (Q.ideal, Q.relations) = (I, generators I);
     (Q.FlatMonoid, Q.BaseRing, Q.numallvars, Q.index) = (R.FlatMonoid, R.BaseRing, R.numallvars, R.index);
     I.cache.QuotientRing = adoptVariables(Q, {}))
-Ring / ZZ := Ring / RingElement := (R, f) -> if R === ZZ and isPrime abs f then primeField abs f else R / ideal promote(f, R)
+Ring / ZZ := Ring / RingElement := (R, f) ->
+    if R === ZZ and isPrime abs f then primeField abs f else R / ideal promote(f, R)
 Ring / List := Ring / Sequence := (R, items) -> R / promote(ideal items, R)
 Ring / Module := (R, M) -> R / ideal M
 
@@ -44,13 +45,15 @@ presentation(Ring, Ring) := (R, Q) -> (
 
 -- The first field below a ring, or ZZ.
 defaultCoefficients := R -> (
-    if instance(R, GaloisField) then coefficientRing R else if isPolynomialRing R and isField R then scalarRing baseRing R
+    if instance(R, GaloisField) then coefficientRing R else if isPolynomialRing R and isField R then
+        scalarRing baseRing R
     else scalarRing R)
 
 -- The ideal of relations of R in a polynomial ring over k, whose variables are the generators of R over k.
 flatRelations = (R, k) -> (
     if R === k or isPolynomialRing R and coefficientRing R === k then return ideal map(R^1, R^0, 0);
-    if not isBuiltOn(R, k) or instance(R, FractionField) or not R.?towerNames or isFinitePrimeField R and isQuotientRing R then
+    if not isBuiltOn(R, k) or instance(R, FractionField) or not R.?towerNames or isFinitePrimeField R and
+        isQuotientRing R then
         error "unable to flatten ring over given coefficient ring";
     below := flatRelations(baseRing R, k);
     P := ring below;
@@ -67,7 +70,8 @@ resultTemplate := (given, Default) -> (
     if instance(given, Type) then given = 1 : given;
     if not instance(given, VisibleList) or #given < 1 or #given > 3 then
         error "expected option Result to be 1, 2, 3, a type, or a sequence of types";
-    apply(toList pairs toList given, (i, T) -> if T =!= null and T =!= Thing then T else if i == 0 then Default else RingMap))
+    apply(toList pairs toList given, (i, T) ->
+        if T =!= null and T =!= Thing then T else if i == 0 then Default else RingMap))
 
 flattened := (R, I, o, Default) -> (
     template := resultTemplate(o.Result, Default);
@@ -81,7 +85,8 @@ flattened := (R, I, o, Default) -> (
         else P / J);
     results := {
         () -> if template#0 === Ring then S else J,
-        () -> map(S, R, if isQuotientOf(S, R) then apply(generators R, x -> lift(x, S)) else generators(S, CoefficientRing => k)),
+        () -> map(S, R, if isQuotientOf(S, R) then apply(generators R, x -> lift(x, S)) else
+            generators(S, CoefficientRing => k)),
         () -> map(R, S, generators(R, CoefficientRing => k))};
     found := apply(#template, i -> if template#i =!= Nothing then results#i());
     if I === null and template#0 === Ring and found#?1 and found#1 =!= null then (

@@ -28,10 +28,13 @@ makeRingMap := (S, R, images, o) -> (
     count := #allGenerators R;
     if #images < count then (
         below := select(reverse baseRingsOf R, A -> #allGenerators A == count - #images);
-        if #below == 0 and #images > 0 then error("encountered values for ", toString(#images), " variables, but expected ", toString numgens R);
+        if #below == 0 and #images > 0 then
+            error("encountered values for ", toString(#images), " variables, but expected ", toString numgens R);
         shared := select(1, below, A -> isBuiltOn(S, A));
-        images |= if #shared > 0 then allGenerators shared#0 else for i from #images to count - 1 list namesake(S, R, i))
-    else if #images > count then error("encountered values for ", toString(#images), " variables, but expected ", toString count);
+        images |= if #shared > 0 then allGenerators shared#0 else for i from #images to count - 1 list
+            namesake(S, R, i))
+    else if #images > count then
+        error("encountered values for ", toString(#images), " variables, but expected ", toString count);
     new RingMap from {
         symbol source => R, symbol target => S, symbol matrix => matrix(S, {images}),
         symbol cache => new CacheTable from {
@@ -40,7 +43,8 @@ makeRingMap := (S, R, images, o) -> (
 
 generatorIndex := (R, x) -> (
     x = try promote(x, R) else error "expected substitutions for generators of the ring";
-    index x ?? position(allGenerators R, y -> y === x) ?? error("expected ", toString x, " to be a generator of ", toString R))
+    index x ?? position(allGenerators R, y -> y === x) ??
+        error("expected ", toString x, " to be a generator of ", toString R))
 
 map(Ring, Ring) := RingMap => o -> (S, R) -> makeRingMap(S, R, {}, o)
 map(Ring, Ring, List) := RingMap => o -> (S, R, images) -> (
@@ -56,7 +60,8 @@ map(Ring, Ring, Matrix) := RingMap => o -> (S, R, m) -> (
 map(Ring, Matrix) := RingMap => o -> (R, m) -> map(ring m, R, m, o)
 map(Ring, Ring, RingMap) := RingMap => o -> (S, R, f) -> map(S, R, imagesOf f, o)
 map(GaloisField, GaloisField) := RingMap => o -> (L, K) -> (
-    if char L != char K or L.degree % K.degree != 0 then error "expected the source to be isomorphic to a subfield of the target";
+    if char L != char K or L.degree % K.degree != 0 then
+        error "expected the source to be isomorphic to a subfield of the target";
     minimal := first first entries generators gb presentation ambient K;
     isRoot := x -> substitute(minimal, matrix {{x}}) == 0;
     compatible := L.PrimitiveElement^((L.order - 1) // (K.order - 1));
@@ -71,7 +76,8 @@ toExternalString RingMap := toString
 printsAsExpression RingMap
 RingMap.AfterPrint = RingMap.AfterNoPrint = f -> (class f, " ", target f, " <-- ", source f)
 
-RingMap RingElement := RingMap Number := (f, x) -> engineMapElement(f.matrix, if ring x === f.source then x else promote(x, f.source))
+RingMap RingElement := RingMap Number := (f, x) ->
+    engineMapElement(f.matrix, if ring x === f.source then x else promote(x, f.source))
 mappedFreeModule := (f, F) -> (target f)^(-apply(degrees F, f.cache.DegreeMap))
 RingMap Module := (f, M) -> (
     if ring M =!= source f then error "expected module over source ring";
@@ -79,7 +85,8 @@ RingMap Module := (f, M) -> (
     else subquotient(f ambient M, if M.?generators then f M.generators, if M.?relations then f M.relations))
 mappedBetween := (f, m, mapModule) -> (
     if ring m =!= source f then m = promote(m, source f);
-    mapBetween(mapModule target m, mapModule source m, engineWithDegree(engineMapEntries(f.matrix, m), f.cache.DegreeMap degree m)))
+    mapBetween(mapModule target m, mapModule source m,
+        engineWithDegree(engineMapEntries(f.matrix, m), f.cache.DegreeMap degree m)))
 RingMap Matrix := (f, m) -> mappedBetween(f, m, M -> f M)
 RingMap MutableMatrix := (f, m) -> mutableMatrix f matrix m
 RingMap Vector := (f, v) -> vector f matrix v
@@ -125,18 +132,22 @@ substitution := (R, rules) -> (
         given#i = rule#1);
     S := commonRing values given;
     untouched := select(append(baseRingsOf R, R), A -> all(#allGenerators R - #allGenerators A, i -> given#?i));
-    kept := last select(untouched, A -> #allGenerators A == #allGenerators untouched#0 and (#allGenerators A > 0 or not A.?FlatMonoid));
-    S = try largerRing(S, kept) else if #allGenerators kept == 0 then S else error "destinations not specified for all generators";
+    kept := last select(untouched, A ->
+        #allGenerators A == #allGenerators untouched#0 and (#allGenerators A > 0 or not A.?FlatMonoid));
+    S = try largerRing(S, kept) else if #allGenerators kept == 0 then S else
+        error "destinations not specified for all generators";
     if instance(R, FractionField) then S = frac S;
     map(S, R, apply(#allGenerators R, i -> given#i ?? (allGenerators kept)#(i - #allGenerators R))))
 
 scan({RingElement, Matrix, Vector, Module, Ideal}, T -> (
     if T =!= RingElement then substitute(T, Matrix) := (x, images) -> (map(ring x, images)) x;
     substitute(T, Ring) := substitute(T, RingFamily) := (x, R) -> (map(asRing R, ring x)) x;
-    substitute(T, List) := (x, rules) -> if #rules == 0 and numgens ring x > 0 then x else (substitution(ring x, rules)) x;
+    substitute(T, List) := (x, rules) ->
+        if #rules == 0 and numgens ring x > 0 then x else (substitution(ring x, rules)) x;
     substitute(T, Option) := (x, rule) -> substitute(x, {rule})))
 substitute(Matrix, ZZ) := (m, n) -> (
-    if n == 0 then substitute(m, map((ring m)^1, (ring m)^(numgens ring m), 0)) else error "expected integer to be zero")
+    if n == 0 then substitute(m, map((ring m)^1, (ring m)^(numgens ring m), 0)) else
+        error "expected integer to be zero")
 scan({Divide, Product, Sum, Power}, T -> scan({List, Option, Matrix, Ring}, Rules ->
     substitute(T, Rules) := (e, rules) -> apply(e, x -> substitute(x, rules))))
 
@@ -169,7 +180,8 @@ graphInOrder = (f, orderFor) -> f.cache#(graphIdeal, orderFor 1) ??= (
     T := workingRing(k, m + #images, {
         Degrees => apply(generators(S, CoefficientRing => k) | images, weightOf), MonomialOrder => orderFor m});
     into := map(T, S, take(generators T, m));
-    graph := matrix(T, {apply(#images, i -> T_(m + i) - into images#i)}) | (map(T, P, take(generators T, m))) generators relations;
+    graph := matrix(T, {apply(#images, i -> T_(m + i) - into images#i)}) |
+        (map(T, P, take(generators T, m))) generators relations;
     (ideal graph, into, map(R, T, toList(m : 0) | flatVariables R)))
 
 -- Over a fraction field, denominators are cleared with a new variable that inverts them.
@@ -202,7 +214,8 @@ preimage(RingMap, Ideal) := (f, J) -> (
 inverse RingMap := f -> f.cache.inverse ??= (
     (graph, into, back) := eliminationGraph f;
     reduced := into matrix(target f, {flatVariables target f}) % graph;
-    if numColumns selectInSubring(1, reduced) < numColumns reduced or not isInjective f then error "ring map not invertible";
+    if numColumns selectInSubring(1, reduced) < numColumns reduced or not isInjective f then
+        error "ring map not invertible";
     map(source f, target f, back reduced))
 RingMap.InverseMethod = Matrix.InverseMethod = f -> inverse f
 

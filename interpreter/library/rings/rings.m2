@@ -81,11 +81,13 @@ Ring.GlobalAssignHook = Monoid.GlobalAssignHook = (name, R) -> (globalAssignFunc
 
 Ring _ ZZ := (R, i) -> (
     variables := allGenerators R;
-    if i < -#variables or i >= #variables then error("index ", toString i, " out of bounds 0 .. ", toString(#variables - 1));
+    if i < -#variables or i >= #variables then
+        error("index ", toString i, " out of bounds 0 .. ", toString(#variables - 1));
     variables#i)
 Ring _ List := (R, powers) -> if #powers == 0 then 1_R else engineMonomial(R, splice powers)
 Symbol _ Ring := IndexedVariable _ Ring := (x, R) -> (
-    if R.?indexSymbols and R.indexSymbols#?x then R.indexSymbols#x else error(toString x, ": variable not found in ring"))
+    if R.?indexSymbols and R.indexSymbols#?x then R.indexSymbols#x else
+        error(toString x, ": variable not found in ring"))
 String _ Ring := (x, R) -> (
     if R.?indexStrings and R.indexStrings#?x then R.indexStrings#x else error(x, ": variable not found in ring"))
 Ring _ Symbol := Ring _ IndexedVariable := Ring _ String := (R, x) -> x_R
@@ -96,7 +98,8 @@ ambient PolynomialRing := identity
 ambient QuotientRing := ambient GaloisField := baseRing
 coefficientRing Ring := R -> error "no coefficient ring present"
 coefficientRing PolynomialRing := baseRing
-coefficientRing QuotientRing := coefficientRing FractionField := coefficientRing GaloisField := R -> coefficientRing baseRing R
+coefficientRing QuotientRing := coefficientRing FractionField := coefficientRing GaloisField := R ->
+    coefficientRing baseRing R
 monoid Ring := o -> R -> if R.?monoid then R.monoid else degreesMonoid 0
 monoid QuotientRing := monoid FractionField := o -> R -> monoid baseRing R
 options Ring := R -> null
@@ -138,7 +141,8 @@ isSkewCommutative = predicate()
 isSkewCommutative Ring := R -> R.?FlatMonoid and #(options R.FlatMonoid).SkewCommutative > 0
 isWeylAlgebra = predicate()
 isWeylAlgebra Ring := R -> R.?FlatMonoid and #(options R.FlatMonoid).WeylAlgebra > 0
-hasInverses = R -> R.?FlatMonoid and any((options R.FlatMonoid).MonomialOrder, b -> b#0 === GroupLex or b#0 === GroupRevLex)
+hasInverses = R ->
+    R.?FlatMonoid and any((options R.FlatMonoid).MonomialOrder, b -> b#0 === GroupLex or b#0 === GroupRevLex)
 isAffineRing = method(TypicalValue => Boolean)
 isAffineRing Ring := R -> isField scalarRing R and isCommutative R and not hasInverses R
 isStandardGradedPolynomialRing = method(TypicalValue => Boolean)
