@@ -48,7 +48,8 @@ ScriptedFunctor ^ Thing := scripted(superscript, "^")
 ScriptedFunctor _ Thing := scripted(subscript, "_")
 ScriptedFunctor Thing := scripted(argument, " ")
 
-options List := options Sequence := key -> (
-    f := if #key > 1 then lookup toSequence key;
+options List := signatures -> apply(signatures, options)
+options Sequence := key -> (
+    f := if #key > 1 then lookup key;
     options f ?? options key#0)
-options Nothing := identity
+options Nothing := options Symbol := options ScriptedFunctor := x -> null

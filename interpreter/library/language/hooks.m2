@@ -40,10 +40,17 @@ runHooks(MutableHashTable, Thing, Thing) := true >> o -> (store, key, arguments)
         if not strategies#?chosen then error("unrecognized Strategy => '", toString chosen, "' for ", toString key);
         strategies#chosen arguments))
 
-listHooks := (store, wanted) -> flatten for key in select(keys store, wanted) list
-    for name in store#key.HookPriority list append(sequence key, Strategy => name)
+strategiesOf := (key, chosen) -> (
+    store := storeFor(key, false);
+    names := if store#?key then toList store#key.HookPriority else {};
+    for name in names list if chosen === null or name === chosen then append(sequence key, Strategy => name) else continue)
 
-hooks = method(Dispatch => Thing)
-hooks Symbol := hooks Sequence := key -> NumberedVerticalList listHooks(storeFor(key, false), other -> other === key)
-hooks List := keyList -> NumberedVerticalList flatten apply(toList keyList, toList @@ hooks)
-hooks Thing := x -> hooks toList methods x
+hooks = method(Dispatch => Thing, Options => {Strategy => null})
+hooks Symbol := hooks Sequence := o -> key -> hooks({key}, o)
+hooks List := o -> keyList -> listForReference flatten apply(toList keyList, key -> strategiesOf(key, o.Strategy))
+hooks Thing := o -> x -> hooks(toList methods x, o)
+
+-- The function of an item that hooks has listed.
+listedHook = item -> (
+    key := unsequence drop(item, -1);
+    (storeFor(key, false))#key.HookAlgorithms#(item#-1#1))

@@ -16,6 +16,7 @@ profileSummary = Command(pattern -> (
     netList(join({{"#run", "%time", "position"}}, shares, {{1, format(4, total + 0.) | "s", "elapsed total"}}),
         Boxes => false, HorizontalSpace => 2)))
 
+external := x -> try toExternalString x else toString x
 reportLine := parts -> stderr << horizontalJoin apply(parts, net) << endl
 
 -- The same function, which reports each call and its result.
@@ -29,5 +30,5 @@ on = {CallLimit => 100000, GenerateAssertions => false, Name => null} >> o -> f 
         if count > o.CallLimit then error "call limit exceeded";
         y := f x;
         report("returned", y);
-        if o.GenerateAssertions then reportLine("assert( ", name, " ", toExternalString x, " === ", toExternalString y, " )");
+        if o.GenerateAssertions then reportLine("assert( ", name, "(", external x, ") === ", external y, " )");
         y))

@@ -53,6 +53,7 @@ code Function := code FunctionBody := code Symbol := x -> (
     if (position := locate x) === null then "function " | toString x | ": source code not available"
     else stack(toString position | ": --source code:", stack sourceLines x))
 code Sequence := key -> (
+    if instance(key#-1, Option) then return code listedHook key;
     f := lookup key;
     if f === null then error("no method for ", toString key);
     stack(concatenate("-- code for method: ", toString key#0, "(", demark(",", toString \ drop(key, 1)), ")"), code f))

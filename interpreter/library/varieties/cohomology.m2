@@ -83,9 +83,9 @@ cohomology(ZZ, CoherentSheaf) := o -> (i, F) -> (
 scan({CoherentSheaf, SheafOfRings, SumOfTwists}, Sheaf -> cohomology(ZZ, Variety, Sheaf) := o -> (i, X, F) ->
     if variety F === X then cohomology(i, F, o) else error "expected a sheaf on the given variety")
 
-hh = new ScriptedFunctor from {superscript => pq -> new ScriptedFunctor from {argument => X -> (
-    if not instance(X, ProjectiveVariety) then error "expected a projective variety";
-    rank cohomology(pq#1, cotangentSheaf(pq#0, X)))}}
+hh = new ScriptedFunctor from {superscript => pq -> new ScriptedFunctor from {argument => X ->
+    (lookup(hh, class pq, class X) ?? error "expected a pair of integers and a projective variety")(pq, X)}}
+hh(Sequence, ProjectiveVariety) := (pq, X) -> rank cohomology(pq#1, cotangentSheaf(pq#0, X))
 
 -- By Serre duality the terms for p and dim X - p are equal, which spares the costly high exterior powers.
 euler ProjectiveVariety := X -> (
