@@ -51,5 +51,5 @@ ScriptedFunctor Thing := scripted(argument, " ")
 options List := signatures -> apply(signatures, options)
 options Sequence := key -> (
     f := if #key > 1 then lookup key;
-    options f ?? options key#0)
+    options(f ?? key#0))
 options Nothing := options Symbol := options ScriptedFunctor := x -> null
