@@ -162,8 +162,8 @@ fn block_echelon(field: Field, matrix: &Matrix, certainty: Certainty, budget: us
     if surplus.is_some() {
         independent.clear();
     }
-    let rows = dense.rows.into_iter().map(|row| SparseRow::from_dense(&reducer.outputs, &row)).collect();
-    Ok(Some(Echelon { rows, independent }))
+    let sparse = |row: Vec<u32>| field.interrupt.check().map(|()| SparseRow::from_dense(&reducer.outputs, &row));
+    Ok(Some(Echelon { rows: dense.rows.into_iter().map(sparse).collect::<Result<_>>()?, independent }))
 }
 
 fn scratch<S: Default>(threads: usize) -> Vec<S> {
