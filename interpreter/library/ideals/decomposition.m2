@@ -162,7 +162,7 @@ intersectAll := (R, ideals) -> if #ideals == 0 then ideal 1_R else intersect ide
 radical = method(Options => {CompleteIntersection => null, Strategy => null, Unmixed => false})
 radical Ideal := o -> I -> I.cache.radical ??= (
     if instance(I, MonomialIdeal) then monomialRadical I
-    else if hasMonomialGenerators I then ideal monomialRadical I
+    else if hasMonomialGenerators I then trim ideal monomialRadical I
     else (primes := minimalPrimes I; I.cache.radical ?? intersectAll(ring I, primes)))
 
 -- The P-primary component of an ideal of which P is the only minimal prime.
@@ -198,14 +198,14 @@ primaryDecomposition = method(Options => {MinimalGenerators => true, Strategy =>
 primaryDecomposition Ideal := o -> I -> (
     if not (ring I).?FlatMonoid then apply(primePowers I, (P, n) -> P^n)
     else likeInput(I, viaFlatRing(I, J -> apply(flatDecomposition J, last))))
-primaryDecomposition Ring := o -> R -> primaryDecomposition ideal 0_R
+primaryDecomposition Ring := o -> R -> primaryDecomposition(cokernel presentation R, o)
 
 associatedPrimes = method(Options => {CodimensionLimit => infinity, MinimalGenerators => true, Strategy => null})
 associatedPrimes Ideal := o -> I -> select(
     if not (ring I).?FlatMonoid then minimalPrimes I else
         likeInput(I, viaFlatRing(I, J -> apply(flatDecomposition J, first))),
     P -> o.CodimensionLimit === infinity or codim P <= o.CodimensionLimit)
-associatedPrimes Ring := o -> R -> associatedPrimes(ideal 0_R, o)
+associatedPrimes Ring := o -> R -> associatedPrimes(ideal presentation R, o)
 
 -- Candidates come from a filtration with cyclic quotients; P is associated if what it kills is not zero at P.
 associatedPrimes Module := o -> M -> (

@@ -74,7 +74,7 @@ Ideal ^ Array := (I, n) -> (
     if #n != 1 and #n != numgens R then error "expected one exponent, or one for each variable";
     (map(R, R, apply(numgens R, i -> R_i^(n#(i % #n))))) I)
 generatorPowers = (I, n) -> ideal matrix(ring I, {apply(I_*, f -> f^n)})
-Ideal * Module := (I, M) -> (requireSameRing(I, M); subquotient(ambient M, I.generators ** generators M, relations M))
+Ideal * Module := (I, M) -> subquotient(ambient M, I.generators ** generators M, relations M)
 Ideal * Vector := (I, v) -> image(I.generators ** matrix v)
 Ideal * Ring := (I, R) -> promote(I, R)
 Ring * Ideal := (R, I) -> I * R

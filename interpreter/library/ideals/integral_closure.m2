@@ -19,13 +19,14 @@ adjoinFractions := (R, numerators, f, names) -> (
 
 simplest := I -> first sort(select(I_*, f -> f != 0), f -> (degree f, size f))
 
--- Null if R is normal, and otherwise integral fractions that are not in R: their numerators and their denominator.
-missingFractions := R -> (
+singularIdeal := R -> (
     (J, up, down) := flatPresentation R;
     singular := down minors(codim J, jacobian J);
-    if singular == 1 then return;
-    if singular == 0 then error "expected a domain that is generically smooth";
-    locus := radical singular;
+    if singular == 0 then error "expected a domain that is generically smooth" else singular)
+
+-- For a radical ideal that vanishes where its ring is not normal: null if the ring is normal, and otherwise integral
+-- fractions that are not in it, as their numerators and their denominator.
+missingFractions := locus -> if locus != 1 then (
     f := simplest locus;
     numerators := first entries mingens((f * locus : locus) / ideal f);
     if #numerators > 0 then (numerators, f))
@@ -33,19 +34,27 @@ missingFractions := R -> (
 requireAffineDomain := R -> if not isAffineRing R or not isPrime ideal 0_R then error "expected an affine domain"
 
 isNormal = method(TypicalValue => Boolean)
-isNormal Ring := R -> isField R or R === ZZ or (requireAffineDomain R; missingFractions R === null)
+isNormal Ring := R ->
+    isField R or R === ZZ or (requireAffineDomain R; missingFractions radical singularIdeal R === null)
 
 integralClosure = method(Options => {Strategy => {}, Variable => "w", Verbosity => 0})
 integralClosure Ring := o -> R -> R.cache#(integralClosure, o.Variable) ??= (
     requireAffineDomain R;
     (inclusion, fractions, name) := (id_R, apply(flatVariables R, x -> promote(x, frac R)), variableName o.Variable);
+    locus := singularIdeal R;
     for round from 0 do (
         T := target inclusion;
-        (numerators, f) := missingFractions T ?? break;
+        (numerators, f) := missingFractions(locus = radical locus) ?? break;
         asFraction := map(frac R, T, fractions);
         fractions = apply(numerators, g -> asFraction g / asFraction f) | fractions;
-        inclusion = adjoinFractions(T, numerators, f,
-            apply(#numerators, i -> new IndexedVariable from {name, (round, i)})) * inclusion);
+        names := apply(#numerators, i -> new IndexedVariable from {name, (round, i)});
+        extension := adjoinFractions(T, numerators, f, names);
+        -- New variables that the later ones make superfluous are dropped.
+        U := target extension;
+        minimalPresentation(U, Exclude => toList(numgens U - #flatVariables R ..< numgens U));
+        fractions = apply((target U.minimalPresentationMap).generatorSymbols, x -> fractions#(U.index#x));
+        extension = U.minimalPresentationMap * extension;
+        (inclusion, locus) = (extension * inclusion, extension locus));
     (R.icMap, R.icFractions) = (inclusion, fractions);
     target inclusion)
 

@@ -29,7 +29,7 @@ annihilatorParts := (f, o) -> (
     S := ring f;
     requireStandard(S, d := topDegree f, o);
     if not o.DividedPowers then f = toDividedPowers f;
-    (F, operators) := (S^(numRows f), basis(0, d + 1, S));
+    (F, operators) := (target f, basis(0, d + 1, S));
     images := concatCols apply(numRows f, i -> contract(operators, transpose f^{i}));
     (vanishingCombinations(id_F ** operators, images), id_F ** matrix {apply(generators S, x -> x^(d + 1))}))
 
@@ -45,7 +45,7 @@ toDual(ZZ, Matrix) := o -> (d, f) -> (
     S := ring f;
     requireStandard(S, d, o);
     operators := rsort basis(0, d, S);
-    candidates := id_(S^(numRows f)) ** operators;
+    candidates := id_(target f) ** operators;
     found := vanishingCombinations(candidates, concatCols apply(numRows f, i -> contract(transpose f^{i}, operators)));
     derivatives := contract(vars S, found);
     places := enginePivotColumns overField last coefficients(derivatives | found);

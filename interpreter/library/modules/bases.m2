@@ -9,13 +9,15 @@ degreeBound := (R, d) -> if not instance(d, InfiniteNumber) and #(d = flatList d
     if #d > degreeLength R then error "expected length of degree bound not to exceed that of ring";
     d)
 
--- With a bound on some entries of the degree only, variables that have none of those entries are left out.
-basisVariables := (R, given, high) -> (
+-- Variables that add nothing to the bounded entries of the degree are left out, unless a power of them is a lead term.
+basisVariables := (leads, given, high) -> (
+    R := ring leads;
     if given =!= null then
         return apply(flatList given, x -> variableIndex if instance(x, ZZ) then x else promote(x, R));
-    own := toList(0 ..< #flatVariables R);
-    if high === null or #high == degreeLength R then own else
-        select(own, i -> any(take((flatDegrees R)#i, #high), e -> e != 0)))
+    counts := i -> high === null or any(take((flatDegrees R)#i, #high), e -> e != 0);
+    isBounded := i -> any(flatten entries leads | first entries leadMonomials gb first flatPresentation R,
+        m -> indices m === {i}) or isMember(i, (options R.FlatMonoid).SkewCommutative);
+    select(#flatVariables R, i -> counts i or #high == degreeLength R and isBounded i))
 
 moduleBasis := (low, high, M, o) -> (
     R := ring M;
@@ -32,7 +34,7 @@ moduleBasis := (low, high, M, o) -> (
         f_(positions(entries transpose f, column -> any(column, x -> x != 0 and isUnit leadScalar x))));
     if o.Truncate then high = low;
     found := freeMap engineStandardMonomials(
-        leads, (low, high), basisVariables(R, o.Variables, high), if o.Limit =!= infinity and o.Limit >= 0 then
+        leads, (low, high), basisVariables(leads, o.Variables, high), if o.Limit =!= infinity and o.Limit >= 0 then
             o.Limit, o.Truncate);
     A := o.SourceRing ?? R;
     if A === R then map(M, source found, found)

@@ -63,7 +63,7 @@ joinBlocks := (blocks, join, shared, summed) -> (
     R := commonRing blocks;
     blocks = apply(toList blocks, f -> over(R, f));
     M := shared blocks#0;
-    if not all(blocks, f -> isFreeModule M and isFreeModule shared f or shared f === M or shared f == M) then
+    if not all(blocks, f -> isFreeModule M or isFreeModule shared f or shared f == M) then
         error "expected matrices with the same target, or the same source";
     joined := freeMap join blocks;
     N := if all(blocks, f -> isFreeModule summed f) then summed joined else directSum apply(blocks, summed);

@@ -28,6 +28,15 @@ random(List, Ideal) := o -> (d, I) -> (
     if #d == degreeLength ring I and all(d, e -> instance(e, ZZ)) then first entries super random(d, module I, o)
     else apply(d, e -> random(e, I, o)))
 
+-- Macaulay2's order of drawing where the degrees differ: the entries of one degree together, a monomial at a time.
+randomByBlocks := (R, rows, columns, o) -> (
+    degreeAt := (i, j) -> columns#j - rows#i;
+    everywhere := flatten table(#rows, #columns, identity);
+    byDegree := partition(degreeAt, everywhere);
+    flatten for d in unique apply(everywhere, degreeAt) list (
+        drawn := apply(first entries basis(d, R), m -> apply(byDegree#d, place -> randomScalar(R, o) * m));
+        apply(#byDegree#d, k -> byDegree#d#k => sum(drawn, terms -> terms#k))))
+
 random(Module, Module) := Matrix => o -> (M, N) -> (
     R := ring M;
     if not isFreeModule N then return map(M, N, homomorphism combinationOf(basis(zeroDegree R, Hom(N, M)), o));
@@ -35,7 +44,11 @@ random(Module, Module) := Matrix => o -> (M, N) -> (
     entry := (i, j) -> (
         if o.UpperTriangular and i >= j or o.Density < 1 and random 1. >= o.Density then 0
         else random(columns#j - rows#i, R, Height => o.Height));
-    attempt := () -> map(M, N, if #columns == 0 then 0 else transpose table(#columns, #rows, (j, i) -> entry(i, j)));
+    isPlain := o.Density >= 1 and not o.UpperTriangular and R.?FlatMonoid;
+    attempt := () -> (
+        if #rows == 0 or #columns == 0 then map(M, N, 0)
+        else if isPlain and (not same rows or not same columns) then map(M, N, randomByBlocks(R, rows, columns, o))
+        else map(M, N, transpose table(#columns, #rows, (j, i) -> entry(i, j))));
     if not o.MaximalRank then return attempt();
     if R === ZZ then return unimodular(M, N, o);
     for tries to 1000 do if rank(f := attempt()) == min(#rows, #columns) then return f;

@@ -7,7 +7,7 @@ ring RingElement := class
 promote(Number, RingElement) := promote(RingElement, RingElement) := (x, R) ->
     enginePromote(x, R) ?? error("cannot promote an element of ", toString ring x, " to ", toString R)
 promote(IndexedVariable, RingElement) := promote(MonoidElement, RingElement) := (x, R) -> x_R
-RingElement _ Ring := promote
+RingElement _ Ring := (x, R) -> try promote(x, R) else (try baseName x else promote(x, R))_R
 RingElement ^ Ring := RingElement ^ RingFamily := (x, R) -> lift(x, R)
 
 liftOrFail = (o, lifted) -> lifted ?? if o.Verify then error "cannot lift given ring element"

@@ -100,7 +100,9 @@ tensor(RingMap, Module) := tensor(RingMap, Matrix) := true >> o -> (f, x) -> f *
 
 RingMap * RingMap := (g, f) -> (
     if source g =!= target f then error "ring maps not composable";
-    map(target g, source f, g f.matrix, DegreeMap => g.cache.DegreeMap @@ (f.cache.DegreeMap)))
+    (lower, upper) := (f.cache.DegreeLift, g.cache.DegreeLift);
+    map(target g, source f, g f.matrix, DegreeMap => g.cache.DegreeMap @@ (f.cache.DegreeMap),
+        DegreeLift => if lower =!= null and upper =!= null then lower @@ upper))
 RingMap ^ ZZ := (f, n) -> if n < 0 then (inverse f)^(-n) else if n == 0 then id_(source f) else fold(n : f, times)
 RingMap == RingMap := (f, g) -> source f === source g and target f === target g and imagesOf f === imagesOf g
 RingMap == ZZ := (f, n) -> if n == 1 then f == id_(source f) else error "expected to compare a ring map with 1"
@@ -159,7 +161,8 @@ graphIdeal RingMap := o -> f -> (
     if not S.?FlatMonoid and isBuiltOn(R, S) then S = S (monoid[]);
     if coefficientRing R =!= coefficientRing S then error "expected polynomial rings over the same ring";
     degs := degrees S | apply(degrees R, f.cache.DegreeMap);
-    T := tensor(S, R, Degrees => degs, MonomialOrder => o.MonomialOrder, VariableBaseName => o.VariableBaseName);
+    T := tensor(S, R, Degrees => degs, Heft => heft S,
+        MonomialOrder => o.MonomialOrder, VariableBaseName => o.VariableBaseName);
     fromTarget := map(T, S, take(generators T, numgens S));
     ideal matrix(T, {apply(numgens R, i -> T_(numgens S + i) - fromTarget promote(f R_i, S))}))
 graphRing = method(Options => graphOptions)
