@@ -6,10 +6,12 @@ export {
 
 -- F^i(x, y) runs the method installed as F(ZZ, X, Y).
 dispatch := (name, functor, args) -> (
-    args = select(args, x -> not (instance(x, Option) and x#0 === MinimalGenerators));
+    (o, rest) := override(new OptionTable from {MinimalGenerators => false}, args);
+    args = sequence rest;
     found := lookup prepend(functor, apply(args, class));
     if found === null then error("no method found for applying ", name, " to ", toString apply(args, class));
-    found args)
+    result := found args;
+    if o.MinimalGenerators and instance(result, Module) then trim result else result)
 Ext = new ScriptedFunctor from {
     superscript => i -> new ScriptedFunctor from {argument => args -> dispatch("Ext", Ext, splice(i, args))},
     argument => args -> dispatch("Ext", Ext, sequence args)}

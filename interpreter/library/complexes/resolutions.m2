@@ -10,7 +10,7 @@ freeResolution = method(TypicalValue => Complex, Options => {
     SyzygyLimit => infinity})
 
 -- Each strategy is a way to a resolution that the one algorithm here finds too.
-strategies := {null, 0, 1, 2, 3, Engine, Homogenization, Nonminimal, NonminimalWithGB, OverField, OverZZ, Syzygies}
+strategies := {null, 0, 1, 2, 3, Engine, Homogenization, OverField, OverZZ, Syzygies}
 
 finiteLimit = limit -> (
     if instance(limit, List) then limit = if #limit > 0 then limit#0;
@@ -24,6 +24,8 @@ augmentation = M -> if isPrunedFirst M then map(M, cover prune M, (prune M).cach
 liftedToResolution = f -> if isPrunedFirst target f then f // augmentation target f else cover f
 
 freeResolution Module := o -> M -> (
+    if isMember(o.Strategy, {Nonminimal, NonminimalWithGB}) then
+        error "nonminimal resolutions are not implemented; leave out the Strategy, or use minimalBetti";
     if not isMember(o.Strategy, strategies) then error "unknown strategy for free resolutions";
     scan({PairLimit, SyzygyLimit}, key -> if o#key =!= infinity then
         error("the option ", toString key, " is not implemented"));
