@@ -1,7 +1,7 @@
 -- The normalization of an affine domain, by the criterion of Grauert and Remmert: a ring is normal if and only if it
 -- is the endomorphism ring of a radical ideal that vanishes where it is singular.
 
-export {"conductor", "icFractions", "icMap", "integralClosure", "isNormal"}
+export {"Keep", "conductor", "icFractions", "icMap", "integralClosure", "isNormal"}
 
 -- The ring with the fractions g / f adjoined, for g in `numerators`, and the map to it.
 adjoinFractions := (R, numerators, f, names) -> (
@@ -37,21 +37,22 @@ isNormal = method(TypicalValue => Boolean)
 isNormal Ring := R ->
     isField R or R === ZZ or (requireAffineDomain R; missingFractions radical singularIdeal R === null)
 
-integralClosure = method(Options => {Strategy => {}, Variable => "w", Verbosity => 0})
-integralClosure Ring := o -> R -> R.cache#(integralClosure, o.Variable) ??= (
+integralClosure = method(Options => {Keep => null, Limit => infinity, Strategy => {}, Variable => "w", Verbosity => 0})
+integralClosure Ring := o -> R -> R.cache#(integralClosure, o) ??= (
     requireAffineDomain R;
     (inclusion, fractions, name) := (id_R, apply(flatVariables R, x -> promote(x, frac R)), variableName o.Variable);
     locus := singularIdeal R;
-    for round from 0 do (
+    kept := apply(o.Keep ?? flatVariables R, baseName);
+    for round from 0 when round < o.Limit do (
         T := target inclusion;
         (numerators, f) := missingFractions(locus = radical locus) ?? break;
         asFraction := map(frac R, T, fractions);
         fractions = apply(numerators, g -> asFraction g / asFraction f) | fractions;
         names := apply(#numerators, i -> new IndexedVariable from {name, (round, i)});
         extension := adjoinFractions(T, numerators, f, names);
-        -- New variables that the later ones make superfluous are dropped.
+        -- Variables that have become superfluous are dropped, unless they are to be kept.
         U := target extension;
-        minimalPresentation(U, Exclude => toList(numgens U - #flatVariables R ..< numgens U));
+        minimalPresentation(U, Exclude => positions(U.generatorSymbols, x -> isMember(x, kept)));
         fractions = apply((target U.minimalPresentationMap).generatorSymbols, x -> fractions#(U.index#x));
         extension = U.minimalPresentationMap * extension;
         (inclusion, locus) = (extension * inclusion, extension locus));

@@ -74,6 +74,8 @@ truncate(ZZ, Module) := truncate(List, Module) := {MinimalGenerators => true} >>
     if not isHomogeneous M then error "expected a homogeneous module";
     if any(flatten flatDegrees R, e -> e < 0) then
         error "truncation is implemented only where no degree has a negative entry";
+    if instance(given, List) and #given > 0 and instance(given#0, List) then
+        return trim sum(given, d -> truncate(d, M, o));
     d := asDegree(R, given);
     if all(degrees M, e -> min(e - d) >= 0) then return M;
     found := image concatCols apply(numgens M, j ->

@@ -5,9 +5,9 @@ export {"LLL", "Threshold", "gcdLLL", "gramm", "hermite", "isLLL", "kernelLLL"}
 hermite = method(Options => {ChangeMatrix => false, Strategy => null})
 hermite Matrix := o -> f -> (
     if ring f =!= ZZ then error "expected a matrix over ZZ";
-    if not o.ChangeMatrix then return generators gb f;
-    G := gb(f, Syzygies => true);
-    (generators G, LLL syz G | getChangeMatrix G))
+    G := gb(f, Syzygies => o.ChangeMatrix);
+    form := map(target f, ZZ^(numColumns f - numColumns generators G), 0) | generators G;
+    if o.ChangeMatrix then (form, LLL syz G | getChangeMatrix G) else form)
 
 thresholdOf := o -> lift(o.Threshold ?? 3/4, QQ)
 

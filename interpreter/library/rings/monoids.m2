@@ -128,6 +128,8 @@ makeMonoid = o -> (
             else apply(flatList skew, x -> placeAmong(names, x))),
         WeylAlgebra => weylFrom(o.WeylAlgebra, names)};
     M.RawMonoid = engineMonoid(apply(toList blocks, toSequence), rank, degs, hefts);
+    if #unique(differential := flatList M.Options.WeylAlgebra) < #differential then
+        error "expected the variables of WeylAlgebra to be distinct";
     if M.Options.Global and not engineIsGlobal M.RawMonoid then error "not all variables are > 1, and Global => true";
     M.generatorSymbols = names;
     M.generatorExpressions = apply(names, name -> if instance(name, Symbol) then hold name else expression name);
