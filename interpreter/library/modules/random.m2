@@ -17,7 +17,7 @@ combinationOf := (columns, o) -> (
     R := ring columns;
     columns * map(source columns, R^1, apply(numColumns columns, i -> {randomScalar(R, o)})))
 
-monomialsOfDegree := (d, R) -> R.cache#(random, d) ??= flatten entries rsort basis(d, R)
+monomialsOfDegree := (d, R) -> R.cache#(random, d) ??= flatten entries basis(d, R)
 random(ZZ, Ring) := random(List, Ring) := o -> (d, R) -> (
     if not R.?FlatMonoid then (if all(flatList d, zero) then randomScalar(R, o) else 0_R)
     else sum(monomialsOfDegree(asDegree(R, d), R), m -> randomScalar(R, o) * m) + 0_R)
