@@ -8,10 +8,10 @@ ideal Matrix := f -> (
     R := ring f;
     if not isBetweenFreeModules f then error "expected map between free modules";
     if numRows f != 1 or not hasDegreeZero target f or not all(degree f, zero) or not engineIsHomogeneous f then
-        f = (if (g := map(R^1, , flatten f)) === f then f else g);
+        f = map(R^1, , flatten f);
     new Ideal from {symbol generators => f, symbol ring => R, symbol cache => new CacheTable})
 ideal RingElement := ideal Number := x -> ideal matrix x
-ideal Module := M -> if isIdeal M then ideal generators M else error "expected a submodule of a free module of rank 1"
+ideal Module := M -> ideal generators if isIdeal M then M else error "the module does not lie inside the ring"
 ideal Ideal := I -> if class I === Ideal then I else ideal generators I
 ideal Ring := R -> ideal presentation R
 ideal QuotientRing := R -> R.ideal

@@ -5,6 +5,12 @@ export {
         "genus", "hilbertFunction",
     "hilbertPolynomial", "hilbertSeries", "multidegree", "poincare", "projectiveHilbertPolynomial", "reduceHilbert"}
 
+-- Columns that are single terms need no Gröbner basis.
+initialModule := f -> (
+    R := ring f;
+    if isFlatPolynomialRing R and isAffineRing R and engineSameEntries(f, engineLeadTerms f) then f
+    else leadMonomials gb f)
+
 -- A matrix over a flat polynomial ring whose cokernel is M.
 flatMatrixOf := M -> (
     f := presentation M;
@@ -26,7 +32,7 @@ dimensionOverIntegers := M -> (
 dim Module := M -> M.cache.dim ??= (
     R := ring M;
     if scalarRing R === ZZ then dimensionOverIntegers M
-    else if (c := engineCodimension leadMonomials gb presentation M) === null then -1
+    else if (c := engineCodimension initialModule presentation M) === null then -1
     else #flatVariables R - c)
 dim Ring := R -> dim module R
 
@@ -38,7 +44,7 @@ codim QuotientRing := codim PolynomialRing := {Generic => false} >> o -> R -> co
 seriesNumerator := (M, T, regrade) -> (
     R := ring M;
     ofCokernel := f ->
-        engineHilbertNumerator(leadMonomials gb f, T, apply(flatDegrees R, regrade), apply(degrees target f, regrade));
+        engineHilbertNumerator(initialModule f, T, apply(flatDegrees R, regrade), apply(degrees target f, regrade));
     if M.?generators then ofCokernel relations M - ofCokernel spanningColumns M else ofCokernel relations M)
 
 poincare = method()

@@ -23,13 +23,13 @@ inducedMap(Module, Module, Matrix) := Matrix => o -> (M, N, f) -> (
     if numgens ambient M != numgens ambient target f or numgens ambient N != numgens ambient source f then
         error "expected the modules to be subquotients of the target and the source of the map";
     if o.Verify and not inducesWellDefinedMap(M, N, f) then
-        error "inducedMap: expected matrix to induce a well-defined map";
+        error "the matrix induces no map between these modules";
     images := imagesUnder(f, generators N);
     if M.?generators then images //= gb(M, ChangeMatrix => true);
     map(M, N, images, Degree => o.Degree ?? degree f))
 inducedMap(Module, Module) := Matrix => o -> (M, N) -> (
-    if ambient M =!= ambient N then error "inducedMap: expected modules with same ambient free module";
-    inducedMap(M, N, id_(ambient N), o))
+    F := ambient N;
+    if F === ambient M then inducedMap(M, N, id_F, o) else error "the two modules lie in different free modules")
 inducesWellDefinedMap(Module, Module, Matrix) := (M, N, f) -> (
     (not M.?generators or imagesUnder(f, generators N) % gb(M, ChangeMatrix => true) == 0) and
     (not N.?relations or imagesUnder(f, relations N) % relations M == 0))

@@ -8,7 +8,7 @@ kronecker := (f, g) -> freeMap engineTensor(f, g)
 isRingItself := M -> isFreeModule M and numgens M == 1 and hasDegreeZero M
 
 Module ** Module := (M, N) -> (
-    if ring M =!= ring N then error "expected modules over the same ring";
+    requireSameRing(M, N);
     if isRingItself M then return N;
     if isRingItself N then return M;
     F := engineTensorModules(ambient M, ambient N);

@@ -3,10 +3,9 @@
 export {"Eliminate", "GeneralOrderedMonoid", "Monoid", "OrderedMonoid", "ProductOrder", "monoid"}
 
 Monoid = new Type of Type
-Monoid.synonym = "monoid"
 OrderedMonoid = new Type of Monoid
-OrderedMonoid.synonym = "ordered monoid"
 GeneralOrderedMonoid = new Type of OrderedMonoid
+(Monoid.synonym, OrderedMonoid.synonym) = ("monoid", "ordered monoid")
 GeneralOrderedMonoid.synonym = "general ordered monoid"
 
 Eliminate = new SelfInitializingType of BasicList
