@@ -1,7 +1,9 @@
 //! A Macaulay2 session: the runtime with every built-in and the library. It knows nothing of Jupyter.
 
+mod advice;
 mod image;
 mod library;
+mod packages;
 mod session;
 
 pub use m2k_runtime::{Host, Output, Stream};

@@ -26,6 +26,13 @@ pub fn load(vm: &mut Vm, folder: Option<&Path>) -> Result<()> {
     vm.state::<Library>().0.iter().filter(|file| file.at_start).try_for_each(|file| run(vm, file, folder.is_some()))
 }
 
+/// The name and text of each.
+pub fn bundled_packages(vm: &Vm) -> Vec<(String, String)> {
+    let package =
+        |file: &File| Some((file.name.strip_prefix("packages/")?.strip_suffix(".m2")?.into(), file.text.into()));
+    vm.state::<Library>().0.iter().filter_map(package).collect()
+}
+
 /// With `exposed`, errors point into the file, as someone who works on the library wants.
 fn run(vm: &mut Vm, file: &File<'static>, exposed: bool) -> Result<()> {
     let source = Rc::new(Source { name: file.name.into(), text: RefCell::new(file.text.into()), library: !exposed });

@@ -1,5 +1,6 @@
 //! What a terminal or a notebook can ask of the interpreter.
 
+use crate::advice;
 use m2k_builtins as builtins;
 use m2k_runtime::{Error, Host, Location, Result as Outcome, Source, Unwind, Value, Vm};
 use m2k_syntax::Parser;
@@ -50,7 +51,7 @@ pub enum Stop {
     Restart,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Failure {
     pub message: String,
     pub interrupted: bool,
@@ -58,6 +59,8 @@ pub struct Failure {
     pub position: Option<(u32, u32)>,
     /// A line for each call that led to the error, innermost first.
     pub traceback: Vec<String>,
+    /// For an error in a cell, lines that suggest what was meant.
+    pub hints: Vec<String>,
 }
 
 pub enum Completeness {
@@ -97,6 +100,18 @@ impl Session {
         result.map_err(|error| self.stop(error, Some(&source), builtins::as_failure))
     }
 
+    /// Whether the values of cells come with LaTeX and HTML.
+    pub fn set_typesetting(&mut self, typeset: bool) {
+        self.vm.symbol("notebookTypesets").set(typeset.into());
+    }
+
+    /// The text of an expression's value. It takes no output number, and errors are returned, not printed.
+    pub fn text_of(&mut self, code: &str) -> Result<String, Stop> {
+        let result = self.vm.catch_panics(|vm| builtins::evaluate(vm, code).and_then(|value| vm.net(&value)));
+        let result = builtins::flush_console(&mut self.vm).and(result);
+        result.map(|net| net.to_string()).map_err(|error| self.stop(error, None, builtins::as_failure))
+    }
+
     pub fn evaluate(&mut self, code: &str) -> Result<(), Stop> {
         self.reporting(|vm| builtins::evaluate(vm, code).map(drop))
     }
@@ -115,13 +130,31 @@ impl Session {
         builtins::completions(&self.vm.dictionary_path().unwrap_or_default(), prefix)
     }
 
-    /// Markdown about a global name: its page in the manual, or else the class of its value.
+    pub fn package_names(&self) -> Vec<String> {
+        crate::packages::names(&self.vm).into_iter().collect()
+    }
+
+    /// The options of the function that a global variable holds.
+    pub fn option_names(&mut self, function: &str) -> Vec<String> {
+        let Ok(Some(symbol)) = self.vm.find_global(function) else { return Vec::new() };
+        self.lines_about("optionNames", symbol.get())
+    }
+
+    /// Asks a function of the library. If it fails there is nothing to tell.
+    fn lines_about(&mut self, question: &str, value: Value) -> Vec<String> {
+        self.vm.catch_panics(|vm| vm.call_named(question, &[value])?.to()).unwrap_or_default()
+    }
+
+    /// Markdown about a global name: its page in the manual, or else the class and beginning of its value.
     pub fn inspect(&mut self, name: &str) -> Option<String> {
         let symbol = self.vm.find_global(name).ok()??;
         let page = m2k_printing::manual_page(symbol.name()).filter(|_| self.vm.symbol(symbol.name()) == symbol);
         page.map(str::to_owned).or_else(|| {
-            let class = Value::from(self.vm.class_of(&symbol.get())).name()?;
-            Some(format!("`{name}` : `{}`", class.name()))
+            let class = self.vm.class_of(&symbol.get()).into();
+            let class = self.vm.catch_panics(|vm| vm.to_string(&class)).ok()?;
+            // Indented lines are code in Markdown, whatever they hold.
+            let summary = self.lines_about("summaryLines", symbol.get()).join("\n    ");
+            Some(format!("`{name}` : `{class}`\n\n    {summary}"))
         })
     }
 
@@ -172,8 +205,13 @@ impl Session {
         let mut traceback: Vec<String> =
             failure.trace.iter().filter(|_| failure.trace.len() > 1).map(describe_call).collect();
         traceback.dedup();
+        let (hints, reason) = match cell {
+            Some(_) => (advice::hints(&mut self.vm, &failure.reason), advice::abridged(&mut self.vm, failure.reason)),
+            None => (Vec::new(), failure.reason),
+        };
         Stop::Error(Failure {
-            message: self.vm.message(&failure.reason),
+            message: self.vm.message(&reason),
+            hints,
             interrupted,
             position: in_cell.map(|location| (location.position.line, location.position.column + 1)),
             traceback,

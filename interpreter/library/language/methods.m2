@@ -18,7 +18,7 @@ methodsIn := T -> for entry in pairs T list (
     if not instance(f, Function) then continue;
     if isMethodName key then (key, T) else if instance(key, Sequence) and isMethodName key#0 then key else continue)
 
-allMethods := () -> unique join(keys nullaryMethods, flatten apply(globalTypes(), methodsIn))
+allMethods = () -> unique join(keys nullaryMethods, flatten apply(globalTypes(), methodsIn))
 
 -- So that a method can be asked for by its number.
 lastListed := {}

@@ -46,7 +46,9 @@ typeset := (x, label) -> (
         "$\\begin{array}{l}\\displaystyle\\mathtt{", label, "} = ", body,
         if type != "" then ("\\\\[1ex]\\mathtt{", label, "} : ", type), "\\end{array}$"))
 
-forBrowser := f -> withSetting(symbol typesettingForBrowser, true, f)
+-- The session turns this off for a notebook that asks for plain text.
+notebookTypesets = true
+forBrowser := f -> if notebookTypesets then withSetting(symbol typesettingForBrowser, true, f)
 
 notebookLatex = (x, label) -> if lastPrintedArea <= largestTypeset then forBrowser(() -> typeset(x, label))
 

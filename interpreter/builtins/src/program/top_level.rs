@@ -208,7 +208,10 @@ pub fn run_cell(vm: &mut Vm, source: Rc<Source>) -> Result<()> {
             release_lines(vm)?;
             continue;
         }
-        let (printed, text) = capture_output(vm, false, |vm| print(vm, &value, false));
+        let (printed, text) = capture_output(vm, false, |vm| {
+            let shortened = vm.test(&vm.global("printedInShort"), &value)?;
+            if shortened { Ok(()) } else { print(vm, &value, false) }
+        });
         printed?;
         let arguments = [value, label(vm, "o", line_number(vm))?.into()];
         // The plain text is the answer; a value that cannot be typeset is no reason to fail the cell.
