@@ -1,12 +1,15 @@
 //! The Jupyter kernel. The sockets are served on the main thread; the interpreter's thread takes shell requests
 //! from a queue, one at a time, and both write through the [`Outbox`].
 
+mod directives;
 mod history;
 mod host;
 mod outbox;
 mod replies;
 mod shell;
 mod sockets;
+mod stopwatch;
+mod suggestions;
 mod wire;
 
 use std::fs;

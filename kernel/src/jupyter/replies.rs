@@ -9,6 +9,7 @@ use jupyter_protocol::{
 use m2k_interpreter::{Completeness, Failure, Session};
 use serde_json::json;
 
+use super::directives::Directives;
 use super::wire::{PROTOCOL_VERSION, Request};
 
 pub fn kernel_info() -> KernelInfoReply {
@@ -39,7 +40,7 @@ pub fn executed(status: ReplyStatus, execution_count: ExecutionCount) -> Execute
 }
 
 pub fn is_complete(code: &str) -> IsCompleteReply {
-    let status = match Session::is_complete(code) {
+    let status = match Directives::read(code).map_or(Completeness::Invalid, |cell| Session::is_complete(&cell.code)) {
         Completeness::Complete => IsCompleteReplyStatus::Complete,
         Completeness::Incomplete => IsCompleteReplyStatus::Incomplete,
         Completeness::Invalid => IsCompleteReplyStatus::Invalid,
@@ -76,6 +77,7 @@ pub fn error(failure: Failure, code: &str) -> ReplyError {
     }
     traceback.insert(0, format!("\x1b[31merror:\x1b[0m {evalue}"));
     traceback.extend(failure.traceback);
+    traceback.extend(failure.hints);
     ReplyError { ename: if failure.interrupted { "Interrupted" } else { "Error" }.into(), evalue, traceback }
 }
 

@@ -14,13 +14,16 @@ use jupyter_protocol::{
     ExpressionResult, InspectReply, InspectRequest, IsCompleteRequest, JupyterMessageContent, Media, MediaType,
     Payload, ReplyError, ReplyStatus,
 };
-use m2k_interpreter::{Options, Session, Stop};
+use m2k_interpreter::{Failure, Options, Session, Stop, Stream};
 use serde_json::json;
 
+use super::directives::Directives;
 use super::history::History;
 use super::host::{Cell, NotebookHost};
 use super::outbox::Outbox;
 use super::replies;
+use super::stopwatch::Stopwatch;
+use super::suggestions::suggest;
 use super::wire::Request;
 use crate::completion::{name_at, trailing_name};
 use crate::interpreter_thread;
@@ -156,14 +159,16 @@ impl Shell {
             allow_stdin,
             result: None,
         }));
-        let outcome = interpreter.session.execute_cell(&code);
+        let outcome = self.run_cell(&mut interpreter.session, &code, (!silent).then_some(request));
         let result = interpreter.cell.take().and_then(|cell| cell.result);
 
         let mut reply = replies::executed(ReplyStatus::Ok, number);
         match outcome {
-            Ok(()) => {
-                let names = user_expressions.into_iter().flatten().map(|(name, _)| name);
-                reply.user_expressions = Some(names.map(|name| (name, unevaluated_expression())).collect());
+            Ok(page) => {
+                reply.payload.extend(page);
+                let expressions = user_expressions.into_iter().flatten();
+                let results = expressions.map(|(name, code)| (name, user_expression(&mut interpreter.session, &code)));
+                reply.user_expressions = Some(results.collect());
             }
             Err(Stop::Error(failure)) => {
                 let error = replies::error(failure, &code);
@@ -189,6 +194,32 @@ impl Shell {
         reply
     }
 
+    /// Obeys the cell's directives and runs the rest. `?name` gives a page for the front end's pager.
+    fn run_cell(
+        &self,
+        session: &mut Session,
+        cell: &str,
+        audience: Option<&Arc<Request>>,
+    ) -> Result<Option<Payload>, Stop> {
+        let Directives { typeset, timed, code } = Directives::read(cell).map_err(Stop::Error)?;
+        if let Some(typeset) = typeset {
+            session.set_typesetting(typeset);
+        }
+        if let Some(name) = code.trim().strip_prefix('?').map(str::trim_start)
+            && !name.is_empty()
+            && name == trailing_name(name)
+        {
+            let unknown = || Stop::Error(Failure { message: format!("{name} is not defined"), ..Failure::default() });
+            return Ok(Some(Payload::Page { data: description(session, name).ok_or_else(unknown)?, start: 0 }));
+        }
+        let stopwatch = timed.then(Stopwatch::start);
+        let outcome = session.execute_cell(&code);
+        if let Some((stopwatch, request)) = stopwatch.zip(audience) {
+            self.outbox.print(request, Stream::Stdout, stopwatch.report().as_bytes());
+        }
+        outcome.map(|()| None)
+    }
+
     fn abort_waiting_cells(&mut self) {
         let start = Instant::now();
         while start.elapsed() < ABORT_TIME_LIMIT
@@ -199,24 +230,39 @@ impl Shell {
     }
 }
 
-fn unevaluated_expression() -> ExpressionResult {
-    let evalue = "user_expressions are not implemented".into();
-    ExpressionResult::Error { ename: "Error".into(), evalue, traceback: Vec::new() }
+fn user_expression(session: &mut Session, code: &str) -> ExpressionResult {
+    let failure = match session.text_of(code) {
+        Ok(text) => {
+            return ExpressionResult::Ok {
+                data: Media::new(vec![MediaType::Plain(text)]),
+                metadata: Default::default(),
+            };
+        }
+        Err(Stop::Error(failure)) => failure,
+        Err(_) => Failure { message: "a user expression cannot end the session".into(), ..Failure::default() },
+    };
+    let ReplyError { ename, evalue, traceback } = replies::error(failure, code);
+    ExpressionResult::Error { ename, evalue, traceback }
 }
 
 /// The protocol counts positions in code points.
 fn complete(session: &mut Session, request: &CompleteRequest) -> CompleteReply {
     let before: String = request.code.chars().take(request.cursor_pos).collect();
-    let name = trailing_name(&before);
+    let (replaced, matches) = suggest(session, &before);
     let cursor_end = before.chars().count();
-    let matches = if name.is_empty() { Vec::new() } else { session.complete(name) };
-    CompleteReply { matches, cursor_start: cursor_end - name.chars().count(), cursor_end, ..CompleteReply::default() }
+    CompleteReply {
+        matches,
+        cursor_start: cursor_end - replaced.chars().count(),
+        cursor_end,
+        ..CompleteReply::default()
+    }
 }
 
 fn inspect(session: &mut Session, request: &InspectRequest) -> InspectReply {
-    let Some(text) = session.inspect(name_at(&request.code, request.cursor_pos)) else {
-        return InspectReply::default();
-    };
-    let data = Media::new(vec![MediaType::Plain(text.clone()), MediaType::Markdown(text)]);
-    InspectReply { found: true, data, ..InspectReply::default() }
+    let data = description(session, name_at(&request.code, request.cursor_pos));
+    InspectReply { found: data.is_some(), data: data.unwrap_or_default(), ..InspectReply::default() }
+}
+
+fn description(session: &mut Session, name: &str) -> Option<Media> {
+    session.inspect(name).map(|text| Media::new(vec![MediaType::Plain(text.clone()), MediaType::Markdown(text)]))
 }
