@@ -6,7 +6,7 @@ mod library;
 mod packages;
 mod session;
 
-pub use m2k_runtime::{Host, Output, Stream};
+pub use m2k_runtime::{Host, Output, Rich, Stream};
 pub use session::{Completeness, Failure, Options, Session, Stop};
 
 fn register_builtins(vm: &mut m2k_runtime::Vm) {
@@ -15,4 +15,5 @@ fn register_builtins(vm: &mut m2k_runtime::Vm) {
     m2k_numbers::register(vm);
     m2k_system::register(vm);
     m2k_algebra::register(vm);
+    m2k_pictures::register(vm);
 }

@@ -14,6 +14,7 @@ use crate::line_editor::LineEditor;
 
 /// The status with which a shell reports death by SIGPIPE.
 const BROKEN_PIPE_STATUS: i32 = 141;
+const ERASE_LINE: &str = "\r\x1b[K";
 
 /// Outlives each session, so that input read ahead survives a restart.
 static INPUT: LazyLock<Mutex<BufReader<Stdin>>> =
@@ -54,6 +55,7 @@ impl Run {
         let mut host = Terminal {
             stdout: BufWriter::new(io::stdout()),
             stdout_is_terminal: io::stdout().is_terminal(),
+            shows_progress: false,
             editor: (at_terminal && self.line_editing).then(LineEditor::new),
             interrupt: Arc::clone(interrupt),
         };
@@ -100,6 +102,7 @@ fn window_width() -> Option<usize> {
 struct Terminal {
     stdout: BufWriter<io::Stdout>,
     stdout_is_terminal: bool,
+    shows_progress: bool,
     editor: Option<LineEditor>,
     interrupt: Arc<AtomicBool>,
 }
@@ -135,6 +138,7 @@ fn exit_if_failed(written: io::Result<()>) {
 
 impl Host for Terminal {
     fn write(&mut self, stream: Stream, bytes: &[u8]) {
+        self.progress(None);
         match stream {
             Stream::Stdout => {
                 exit_if_failed(self.stdout.write_all(bytes));
@@ -166,6 +170,17 @@ impl Host for Terminal {
             self.write(Stream::Stderr, format!("m2k: error: cannot read the input: {error}\n").as_bytes());
             None
         })
+    }
+
+    fn progress(&mut self, line: Option<&str>) {
+        if self.stdout_is_terminal && (line.is_some() || self.shows_progress) {
+            self.shows_progress = line.is_some();
+            // A line that wraps could not be erased.
+            let room = window_width().map_or(usize::MAX, |columns| columns - 1);
+            let line: String = line.unwrap_or_default().chars().filter(|c| !c.is_control()).take(room).collect();
+            exit_if_failed(write!(self.stdout, "{ERASE_LINE}{line}"));
+            self.flush();
+        }
     }
 
     fn show(&mut self, output: Output) {

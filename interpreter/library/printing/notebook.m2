@@ -1,4 +1,4 @@
--- What a notebook shows beside the plain text of a value: LaTeX for mathematics, and HTML for hypertext.
+-- What a notebook shows beside the plain text of a value: LaTeX for mathematics, HTML for hypertext, SVG for pictures.
 
 -- Beyond this many characters of plain text a browser takes seconds to typeset.
 largestTypeset := 6000
@@ -55,3 +55,6 @@ notebookLatex = (x, label) -> if lastPrintedArea <= largestTypeset then forBrows
 notebookHtml = (x, label) -> if first preferredView x === html then forBrowser(() -> (
     if instance(x, Hypertext) then html x
     else concatenate("<div><samp>", label, " = </samp>", html x, "</div>")))
+
+-- A type whose values are pictures has a method under this key, which gives their SVG.
+notebookSvg = (x, label) -> if (draw := lookup(symbol notebookSvg, class x)) =!= null then draw x

@@ -13,8 +13,20 @@ pub struct Output {
     /// With its dollar signs.
     pub latex: Option<String>,
     pub html: Option<String>,
+    pub svg: Option<String>,
     /// It belongs to the cell's final statement.
     pub last: bool,
+}
+
+/// What a program displays, in the form that Jupyter's messages carry.
+#[derive(Clone, Debug)]
+pub enum Rich {
+    Html(String),
+    Markdown(String),
+    Latex(String),
+    Svg(String),
+    /// In base 64.
+    Png(String),
 }
 
 pub trait Host {
@@ -24,4 +36,10 @@ pub trait Host {
     fn read_line(&mut self, prompt: &str, completions: &dyn Fn(&str) -> Vec<String>) -> Option<Vec<u8>>;
     /// Called for cells only, in order with `write`.
     fn show(&mut self, output: Output);
+    /// Gives false if the host shows only text; the caller then prints `plain`.
+    fn display(&mut self, _content: Rich, _plain: &str) -> bool {
+        false
+    }
+    /// Replaces the one line that tells how far a computation is. `None` removes it.
+    fn progress(&mut self, _line: Option<&str>) {}
 }

@@ -8,8 +8,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
 
-use jupyter_protocol::{DisplayData, ExecuteResult, ExecutionCount, InputRequest, Media, MediaType, Transient};
-use m2k_interpreter::{Host, Output, Stream};
+use jupyter_protocol::{
+    DisplayData, ExecuteResult, ExecutionCount, InputRequest, Media, MediaType, Transient, UpdateDisplayData,
+};
+use m2k_interpreter::{Host, Output, Rich, Stream};
+use uuid::Uuid;
 
 use super::outbox::Outbox;
 use super::wire::{Channel, Request};
@@ -30,6 +33,21 @@ pub struct NotebookHost {
     pub outbox: Arc<Outbox>,
     pub answers: Arc<Mutex<Receiver<Request>>>,
     pub interrupt: Arc<AtomicBool>,
+    /// The last request that showed progress, and the id of that display. Jupyter cannot remove one output, so a
+    /// cell has one such display, which is emptied and used again.
+    pub progress_display: Option<(Arc<Request>, String)>,
+}
+
+impl NotebookHost {
+    /// The request of the running cell, unless it is silent.
+    fn audience(&self) -> Option<Arc<Request>> {
+        self.cell.borrow().as_ref().filter(|cell| !cell.silent).map(|cell| Arc::clone(&cell.request))
+    }
+}
+
+fn display_data(data: Media, display_id: Option<String>) -> DisplayData {
+    // The message schema does not allow `transient: null`.
+    DisplayData { data, metadata: Default::default(), transient: Some(Transient { display_id }) }
 }
 
 impl Host for NotebookHost {
@@ -75,15 +93,45 @@ impl Host for NotebookHost {
             Some(MediaType::Plain(output.plain)),
             output.latex.map(MediaType::Latex),
             output.html.map(MediaType::Html),
+            output.svg.map(MediaType::Svg),
         ];
-        let data = Media::new(forms.into_iter().flatten().collect());
-        // The message schema does not allow `transient: null`.
-        let (metadata, transient) = (Default::default(), Some(Transient { display_id: None }));
+        let shown = display_data(Media::new(forms.into_iter().flatten().collect()), None);
         if output.last {
+            let DisplayData { data, metadata, transient } = shown;
             self.outbox
                 .publish(&cell.request, ExecuteResult { execution_count: cell.number, data, metadata, transient });
         } else {
-            self.outbox.publish(&cell.request, DisplayData { data, metadata, transient });
+            self.outbox.publish(&cell.request, shown);
+        }
+    }
+
+    fn display(&mut self, content: Rich, plain: &str) -> bool {
+        let Some(request) = self.audience() else { return false };
+        let form = match content {
+            Rich::Html(text) => MediaType::Html(text),
+            Rich::Markdown(text) => MediaType::Markdown(text),
+            Rich::Latex(text) => MediaType::Latex(text),
+            Rich::Svg(text) => MediaType::Svg(text),
+            Rich::Png(text) => MediaType::Png(text),
+        };
+        self.outbox.publish(&request, display_data(Media::new(vec![MediaType::Plain(plain.into()), form]), None));
+        true
+    }
+
+    fn progress(&mut self, line: Option<&str>) {
+        let Some(request) = self.audience() else { return };
+        // nbconvert warns of an output without data, so an empty text stands for no line.
+        let data = Media::new(vec![MediaType::Plain(line.unwrap_or_default().into())]);
+        match &self.progress_display {
+            Some((owner, id)) if Arc::ptr_eq(owner, &request) => {
+                self.outbox.publish(&request, UpdateDisplayData::new(data, id));
+            }
+            _ if line.is_some() => {
+                let id = Uuid::new_v4().to_string();
+                self.outbox.publish(&request, display_data(data, Some(id.clone())));
+                self.progress_display = Some((request, id));
+            }
+            _ => {}
         }
     }
 }

@@ -80,6 +80,7 @@ impl Shell {
     fn run_session(&mut self, options: Options) -> Stop {
         let cell = Rc::default();
         let host = NotebookHost {
+            progress_display: None,
             cell: Rc::clone(&cell),
             outbox: Arc::clone(&self.outbox),
             answers: Arc::clone(&self.answers),

@@ -219,9 +219,9 @@ pub fn run_cell(vm: &mut Vm, source: Rc<Source>) -> Result<()> {
             Err(error) if matches!(*error.0, Unwind::Failure(_)) => Ok(None),
             result => result,
         };
-        let (latex, html) = (rich("notebookLatex")?, rich("notebookHtml")?);
+        let (latex, html, svg) = (rich("notebookLatex")?, rich("notebookHtml")?, rich("notebookSvg")?);
         let plain = String::from_utf8_lossy(&text).trim_matches('\n').to_owned();
-        vm.host.show(Output { plain, latex, html, last: reader.parser.is_exhausted() });
+        vm.host.show(Output { plain, latex, html, svg, last: reader.parser.is_exhausted() });
     }
     Ok(())
 }
