@@ -9,14 +9,14 @@ written := key -> (
     else if #types == 2 then demark(" ", {types#0, name, types#1})
     else concatenate("(symbol ", name, ", ", types#0, ")"))
 
--- The methods of f that accept most of the arguments, and then those that take as many.
+-- The methods of f that accept most of the arguments; among equals, those that take as many, and the earlier ones.
 nearestSignatures = (f, arguments) -> (
     ranked := for key in signaturesOf f list (
         types := drop(key, 1);
-        accepted := number(min(#types, #arguments), i -> types#i =!= Thing and instance(arguments#i, types#i));
+        accepted := select(min(#types, #arguments), i -> types#i =!= Thing and instance(arguments#i, types#i));
         -- An operator has hundreds of methods, most of them beside the point.
-        if accepted == 0 and instance(f, Keyword) then continue;
-        (-accepted, abs(#types - #arguments), written key));
+        if #accepted == 0 and instance(f, Keyword) then continue;
+        (-#accepted, abs(#types - #arguments), accepted, written key));
     last \ take(sort ranked, 5))
 
 optionNames = f -> (

@@ -11,6 +11,7 @@ isPolynomial := x -> instance(x, RingElement) and (
     while instance(R, QuotientRing) do R = ambient R;
     instance(R, PolynomialRing))
 isMatrix := x -> class x === Matrix or class x === MutableMatrix
+definingMatrices := M -> for key in {symbol generators, symbol relations} list if M#?key then M#key
 
 -- Stops counting soon after the limit.
 sizeUpTo = (x, limit) -> (
@@ -26,6 +27,7 @@ sizeUpTo = (x, limit) -> (
         area := numRows x * numColumns x;
         if area > limit or area == 0 then area else sizeUpTo(entries x, limit))
     else if instance(x, Ideal) then sizeUpTo(generators x, limit)
+    else if class x === Module then 1 + sum(nonnull definingMatrices x, m -> sizeUpTo(m, limit))
     else 1)
 
 exceeds := (x, limit) -> sizeUpTo(x, limit) > limit
@@ -54,6 +56,8 @@ leadingPart := (x, room) -> (
     else if isMatrix x then (
         m := matrix(ring x, applyTable(corner(x, room), partForMessage));
         if class x === Matrix then m else mutableMatrix m)
+    else if class x === Module then subquotient toSequence apply(definingMatrices x, m -> if m =!= null then
+        submatrix(m, toList(0 ..< min(room, numRows m)), toList(0 ..< min(room, numColumns m))))
     else new class x from ideal apply(min(room, numgens x), i -> partForMessage x_i))
 
 partForMessage = x -> if exceeds(x, largestShown) then leadingPart(x, shownInPassing) else x
@@ -64,9 +68,15 @@ abridged = (x, room) -> (
     else if listClasses#?(class x) then leadingPart(x, room)
     else if instance(x, Ideal) then "ideal " | net abridged(toSequence x_*, room)
     else if isMatrix x then (
-        rows := apply(corner(x, room), row -> withEllipsis(apply(row, entry -> abridged(entry, 4)), numColumns x));
+        rows := corner(x, room);
+        columns := if any(flatten rows, entry -> exceeds(entry, 2)) then 3 else #rows#0;
+        rows = apply(rows, row -> withEllipsis(apply(take(row, columns), entry -> abridged(entry, 3)), numColumns x));
         if #rows < numRows x then rows = append(rows, toList(#rows#0 : "..."));
         netList(rows, Boxes => false, HorizontalSpace => 1))
+    else if class x === Module then (
+        name := if not x.?relations then "image" else if not x.?generators then "cokernel" else "subquotient";
+        parts := apply(nonnull definingMatrices x, m -> net abridged(m, room));
+        horizontalJoin(name, " (", horizontalJoin between(", ", parts), ")"))
     else net leadingPart(x, room) | " ...")
 
 -- Prints a cell's value in short if it is very large, and tells whether it did.
