@@ -15,7 +15,7 @@ sheaf(Variety, Ring) := (X, R) -> (
     new SheafOfRings from {symbol variety => X, symbol ring => R})
 sheaf(Variety, Module) := (X, M) -> (
     if ring M =!= ring X then error "expected a module over the ring of the variety";
-    if isProjective X and not isHomogeneous M then error "expected a homogeneous module";
+    if not isHomogeneous M and isProjective X then error "a sheaf on a projective variety needs a graded module";
     new CoherentSheaf from {symbol variety => X, symbol module => M, symbol cache => new CacheTable})
 sheaf(Variety, Ideal) := (X, I) -> sheaf(X, module I)
 sheaf Variety := X -> sheaf(X, ring X)
