@@ -13,6 +13,8 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, Stdio};
 
 /// What `wait` reports in a list of processes.
+const SIGINT: i32 = 2;
+const HANDLER_DELAY: std::time::Duration = std::time::Duration::from_millis(100);
 const WAIT_FAILED: i32 = -1;
 const STILL_RUNNING: i32 = -2;
 
@@ -84,9 +86,12 @@ pub fn wait_for_child(vm: &mut Vm, child: &mut Child) -> Result<i32> {
         // It may have ended by itself meanwhile.
         let _ = child.kill().and_then(|()| child.wait());
     }
-    let status = status?.into_raw();
-    // The interrupt may have reached the child too, and ended it first.
-    vm.poll().map(|()| status)
+    let status = status?;
+    // An interrupt reaches the whole process group, and may end the child before our own handler has run.
+    if status.signal() == Some(SIGINT) || status.code() == Some(128 + SIGINT) {
+        std::thread::sleep(HANDLER_DELAY);
+    }
+    vm.poll().map(|()| status.into_raw())
 }
 
 fn exec(vm: &mut Vm, Arguments(arguments): Arguments) -> Result {
