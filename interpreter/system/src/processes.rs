@@ -12,9 +12,9 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, Stdio};
 
-/// What `wait` reports in a list of processes.
 const SIGINT: i32 = 2;
 const HANDLER_DELAY: std::time::Duration = std::time::Duration::from_millis(100);
+/// What `wait` reports in a list of processes.
 const WAIT_FAILED: i32 = -1;
 const STILL_RUNNING: i32 = -2;
 
