@@ -67,6 +67,7 @@ def test_an_error_aborts_queued_cells(kernel, stop_on_error, status, value):
     [
         "while true do null",
         "sleep 1000",
+        'capture("while true do null", UserMode => false)',
         'read "waiting: "',
         'run "sleep 1000"',
         'get "!sleep 1000"',

@@ -20,8 +20,9 @@ readDocumentation = P -> if P#?"unread documentation" then (
     stop := position(text, line -> match("^endPackage", line)) ?? #text;
     outer := (loadedPackages, dictionaryPath, currentPackage, P#"test inputs");
     (dictionaryPath, currentPackage, P#"test inputs") = (dictionaries, P, new MutableList);
-    failure := last trap (useDocumentationTools(); loadLines(file, start, stop));
-    (loadedPackages, dictionaryPath, currentPackage, P#"test inputs") = outer;
+    failure := withCleanup(
+        () -> last trap (useDocumentationTools(); loadLines(file, start, stop)),
+        () -> (loadedPackages, dictionaryPath, currentPackage, P#"test inputs") = outer);
     if failure =!= null then printerr(
         "warning: some documentation of ", toString P, " needs LoadDocumentation => true: ", toString failure))
 

@@ -122,12 +122,9 @@ dismiss Package := P -> (
 -- Runs the package's file, with a request for its call of newPackage.
 runPackageFile := (name, file, request) -> (
     requests#name = request;
-    (outcome, failure) := trap catch (
-        if file =!= null then load file
-        else if not loadBundledPackage name then load(name | ".m2"));
-    remove(requests, name);
-    if failure =!= null then error failure;
-    outcome)
+    withCleanup(
+        () -> catch if file =!= null then load file else if not loadBundledPackage name then load(name | ".m2"),
+        () -> remove(requests, name)))
 
 loadingOptions := {
     Configuration => {}, DebuggingMode => null, FileName => null, LoadDocumentation => false, Reload => null}

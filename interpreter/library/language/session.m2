@@ -44,10 +44,10 @@ capture String := o -> statements -> (
     own := User#"private dictionary" = new Dictionary;
     dictionaryPath = prepend(own, if o.UserMode then dictionaryPath else delete(outer#3, dictionaryPath));
     currentPackage = User;
-    (result, failure) := trap (
-        scan(flatten {o.PackageExports ?? {}}, P -> needsPackage toString P);
-        captureTranscript statements);
-    (dictionaryPath, loadedPackages, currentPackage, User#"private dictionary", oo, ooo, oooo) = outer;
-    scan(outputs, (name, x) -> name <- x);
-    if failure =!= null then error failure;
-    result)
+    withCleanup(
+        () -> (
+            scan(flatten {o.PackageExports ?? {}}, P -> needsPackage toString P);
+            captureTranscript statements),
+        () -> (
+            (dictionaryPath, loadedPackages, currentPackage, User#"private dictionary", oo, ooo, oooo) = outer;
+            scan(outputs, (name, x) -> name <- x))))

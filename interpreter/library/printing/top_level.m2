@@ -34,10 +34,7 @@ fitted := x -> (
 withSetting = (variable, setting, f) -> (
     previous := value variable;
     variable <- setting;
-    (result, failure) := trap f();
-    variable <- previous;
-    if failure =!= null then error failure;
-    result)
+    withCleanup(f, () -> variable <- previous))
 
 narrowedBy = (columns, f) -> (
     withSetting(symbol printWidth, if printWidth > columns then printWidth - columns else printWidth, f))

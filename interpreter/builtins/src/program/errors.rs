@@ -3,6 +3,7 @@
 use super::write_error;
 use m2k_runtime::{Arguments, Error, Failure, Reason, Result, Table, Unwind, Value, Vm, bail};
 use std::fmt::Write;
+use std::sync::atomic::Ordering;
 
 pub fn register(vm: &mut Vm) {
     vm.define_variable("backtrace", true);
@@ -26,12 +27,24 @@ pub fn register(vm: &mut Vm) {
     vm.private_function("warningMessage", |vm: &mut Vm, parts: Arguments| {
         message(vm, &parts.0).and_then(|message| warn(vm, &message))
     });
+    vm.private_function("withCleanup", |vm: &mut Vm, body: Value, cleanup: Value| {
+        let result = vm.call(&body, &[]);
+        clean_up(vm, result, |vm| vm.call(&cleanup, &[]).map(drop))
+    });
     vm.install("assert", "Thing", |truth: Value| match truth.as_bool() {
         Some(true) => Ok(()),
         Some(false) => bail!("assertion failed"),
         None => bail!("'assert' expected true or false"),
     });
     vm.closure_function("notImplemented", |_: Value| -> Result { bail!("not implemented yet") });
+}
+
+/// Runs `cleanup` whatever `result` is. It restores the session's state, so it must get to run after an interrupt too.
+pub(super) fn clean_up<T>(vm: &mut Vm, result: Result<T>, cleanup: impl FnOnce(&mut Vm) -> Result<()>) -> Result<T> {
+    let interrupted = vm.interrupt.swap(false, Ordering::Relaxed);
+    let cleaned = cleanup(vm);
+    vm.interrupt.fetch_or(interrupted, Ordering::Relaxed);
+    result.and_then(|value| cleaned.map(|()| value))
 }
 
 fn message(vm: &mut Vm, parts: &[Value]) -> Result<String> {
@@ -56,7 +69,7 @@ pub fn as_failure(vm: &mut Vm, error: Error) -> Result<Failure> {
         Unwind::Return(_) => "unhandled return command",
         Unwind::Step(_) => "unhandled step command",
     };
-    vm.interrupt.store(false, std::sync::atomic::Ordering::Relaxed);
+    vm.interrupt.store(false, Ordering::Relaxed);
     Ok(Failure { reason: Reason::Message(message.into()), trace: Vec::new(), reported: false })
 }
 

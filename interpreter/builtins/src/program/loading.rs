@@ -1,5 +1,6 @@
 //! Finding files on the `path` and running them.
 
+use super::errors::clean_up;
 use super::top_level::transcribe;
 use super::{Reader, write_error};
 use m2k_runtime::{Error, List, Result, Source, Table, Value, Vm, bail};
@@ -95,10 +96,6 @@ fn with_exit_hooks<T>(vm: &mut Vm, run: impl FnOnce(&mut Vm) -> Result<T>) -> Re
     let result = run(vm);
     let hooks = symbol.get();
     symbol.set(outer);
-    // The hooks restore `dictionaryPath`, so they must get to run after an interrupt too.
-    let interrupted = vm.interrupt.swap(false, std::sync::atomic::Ordering::Relaxed);
     let failed = result.is_err().into();
-    let ran = hooks.to::<List>().and_then(|hooks| hooks.iter().try_for_each(|hook| vm.apply(hook, &failed).map(drop)));
-    vm.interrupt.fetch_or(interrupted, std::sync::atomic::Ordering::Relaxed);
-    result.and_then(|value| ran.map(|()| value))
+    clean_up(vm, result, |vm| hooks.to::<List>()?.iter().try_for_each(|hook| vm.apply(hook, &failed).map(drop)))
 }
