@@ -143,9 +143,7 @@ fn apply_keys(vm: &mut Vm, table: &Table, function: &Value, merge: Option<&Value
         if merge.is_none() && result.contains(&key) {
             bail!("duplicate key encountered");
         }
-        if !key.is_null() {
-            insert_merging(vm, &result, key, value, merge)?;
-        }
+        insert_merging(vm, &result, key, value, merge)?;
     }
     Ok(result)
 }
