@@ -159,7 +159,7 @@ pub fn install_evaluated(
 ) {
     let count = signature.split(' ').count();
     vm.install(name, signature, move |vm: &mut Vm, arguments: &[Value]| {
-        let arguments = if let [single] = arguments { single.spread() } else { arguments };
+        let arguments = Value::unpack(arguments);
         if arguments.len() != count {
             bail!("expected {count} arguments");
         }

@@ -35,11 +35,7 @@ fn with_arity(
 ) -> Result {
     let (options, arguments) = arguments.split_at(usize::from(with_options));
     let count = count - options.len();
-    let adjusted = match arguments {
-        _ if count == 1 => &[Value::pack(arguments)],
-        [single] => single.spread(),
-        _ => arguments,
-    };
+    let adjusted = if count == 1 { &[Value::pack(arguments)] } else { Value::unpack(arguments) };
     if adjusted.len() != count {
         return Err(Error::new(format!("expected {count} arguments")));
     }
@@ -61,8 +57,7 @@ fn mismatch(expected: &str, index: usize, count: usize) -> Error {
 
 fn body(count: usize, with_options: bool, run: impl Fn(&mut Vm, &[Value]) -> Result + 'static) -> Body {
     let code = Rc::new(move |vm: &mut Vm, arguments: &[Value]| {
-        let ambiguous = with_options && count == 1;
-        if arguments.len() == count && !ambiguous {
+        if arguments.len() == count {
             return run(vm, arguments);
         }
         with_arity(arguments, count, with_options, &mut |arguments| run(vm, arguments))

@@ -103,7 +103,7 @@ pub(super) fn rebuild(vm: &Vm, list: &Value, change: impl FnOnce(&[Value]) -> Re
 }
 
 fn join(vm: &mut Vm, arguments: &[Value]) -> Result {
-    let parts = if let [single] = arguments { single.spread() } else { arguments };
+    let parts = Value::unpack(arguments);
     let Some(first) = parts.first() else { return Ok(Value::sequence([])) };
     if !vm.is_instance(first, &vm.classes.basic_list) {
         return vm.call_named("joinIterators", &[Value::list(parts)]);

@@ -13,7 +13,7 @@ pub fn register(vm: &mut Vm) {
     });
     vm.install("_", "Function Thing", |vm: &mut Vm, function: Value, first: Value| {
         vm.bound([function, first], |vm, bound, rest| {
-            let rest = if let [single] = rest { single.spread() } else { rest };
+            let rest = Value::unpack(rest);
             vm.call(&bound[0], &[bound[1].spread(), rest].concat())
         })
     });

@@ -1,6 +1,7 @@
 //! Finding files on the `path` and running them.
 
 use super::errors::clean_up;
+use super::symbols::with_setting;
 use super::top_level::transcribe;
 use super::{Reader, write_error};
 use m2k_runtime::{Error, List, Result, Source, Table, Value, Vm, bail};
@@ -71,17 +72,13 @@ fn run_file(vm: &mut Vm, file: &Path, run: impl FnOnce(&mut Vm, Reader) -> Resul
     let text = std::fs::read_to_string(file).map_err(|error| Error::new(format!("cannot read \"{name}\": {error}")))?;
     let whole_path = std::path::absolute(file)?;
     let folder = whole_path.parent().unwrap_or(Path::new("")).join("");
-    let settings = [("currentFileName", whole_path.as_path()), ("currentFileDirectory", &folder)];
-    let saved = settings.map(|(name, path)| {
-        let (symbol, old) = (vm.symbol(name), vm.global(name));
-        symbol.set(path.display().to_string().into());
-        (symbol, old)
-    });
-    let result = with_exit_hooks(vm, |vm| run(vm, Reader::new(vm, Source::new(&name, text))));
-    saved.into_iter().for_each(|(symbol, old)| symbol.set(old));
-    result?;
+    let [file_name, folder] = [&whole_path, &folder].map(|path| Value::from(path.display().to_string()));
+    let read = |vm: &mut Vm| with_exit_hooks(vm, |vm| run(vm, Reader::new(vm, Source::new(&name, text))));
+    with_setting(vm, "currentFileName", file_name.clone(), |vm| {
+        with_setting(vm, "currentFileDirectory", folder, read)
+    })?;
     let loaded_files: Table = vm.setting("loadedFiles")?;
-    loaded_files.insert(loaded_files.len().into(), whole_path.display().to_string().into());
+    loaded_files.insert(loaded_files.len().into(), file_name);
     vm.state::<Loaded>().0.borrow_mut().extend(whole_path.canonicalize());
     if vm.global("notify") == Value::True {
         write_error(vm, &format!(" -- loaded {name}\n"))?;
@@ -91,11 +88,8 @@ fn run_file(vm: &mut Vm, file: &Path, run: impl FnOnce(&mut Vm, Reader) -> Resul
 
 /// Each file has `fileExitHooks` of its own, which are told whether it ended in an error.
 fn with_exit_hooks<T>(vm: &mut Vm, run: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
-    let (symbol, outer) = (vm.symbol("fileExitHooks"), vm.global("fileExitHooks"));
-    symbol.set(Value::list([]));
-    let result = run(vm);
-    let hooks = symbol.get();
-    symbol.set(outer);
+    let (result, hooks) =
+        with_setting(vm, "fileExitHooks", Value::list([]), |vm| (run(vm), vm.global("fileExitHooks")));
     let failed = result.is_err().into();
     clean_up(vm, result, |vm| hooks.to::<List>()?.iter().try_for_each(|hook| vm.apply(hook, &failed).map(drop)))
 }

@@ -90,3 +90,12 @@ pub fn completions(path: &[Handle<Dictionary>], prefix: &str) -> Vec<String> {
     let names = path.iter().flat_map(|dictionary| dictionary.entries()).map(|(name, _)| name.to_string());
     names.filter(|name| name.starts_with(prefix)).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
 }
+
+/// Runs `body` while one of Core's variables has another value.
+pub(super) fn with_setting<T>(vm: &mut Vm, name: &str, value: Value, body: impl FnOnce(&mut Vm) -> T) -> T {
+    let (symbol, old) = (vm.symbol(name), vm.global(name));
+    symbol.set(value);
+    let result = body(vm);
+    symbol.set(old);
+    result
+}

@@ -2,6 +2,7 @@
 
 use super::break_loop;
 use super::console::release_lines;
+use super::symbols::with_setting;
 use super::{Reader, capture_output, report, write_output};
 use m2k_runtime::{Dictionary, Handle, Output, Result, Source, Symbol, Unwind, Value, Vm};
 use m2k_syntax::Statement;
@@ -79,14 +80,6 @@ pub(super) fn transcribe(vm: &mut Vm, source: &Source, deeper: bool) -> Result<(
     let reader = Reader::new(vm, Source::new(&source.name, ""));
     let depth = vm.setting::<i64>("interpreterDepth")? + i64::from(deeper);
     with_setting(vm, "interpreterDepth", depth.into(), |vm| converse(vm, reader, &mut next_line, true))
-}
-
-fn with_setting<T>(vm: &mut Vm, name: &str, value: Value, body: impl FnOnce(&mut Vm) -> T) -> T {
-    let (symbol, old) = (vm.symbol(name), vm.global(name));
-    symbol.set(value);
-    let result = body(vm);
-    symbol.set(old);
-    result
 }
 
 /// Gives whether an error ended the transcript, and its text.

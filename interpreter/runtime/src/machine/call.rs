@@ -67,7 +67,7 @@ impl Vm {
             None if let [single] = arguments => pass(0, single.duplicate()),
             None => pass(0, Value::sequence(arguments)),
             Some(arity) => {
-                let given = if let [single] = arguments { single.spread() } else { arguments };
+                let given = Value::unpack(arguments);
                 if given.len() != arity as usize {
                     return Err(wrong_count(arity, given.len()));
                 }

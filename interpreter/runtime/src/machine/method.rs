@@ -72,7 +72,7 @@ impl Vm {
         defaults: Option<&Table>,
         arguments: &'a [Value],
     ) -> Result<(Table, Cow<'a, [Value]>)> {
-        let all = if let [single] = arguments { single.spread() } else { arguments };
+        let all = Value::unpack(arguments);
         let empty = |vm: &Vm| vm.new_table(&vm.classes.option_table);
         if !all.iter().any(|argument| self.is_option(argument)) {
             return Ok((defaults.cloned().unwrap_or_else(|| empty(self)), Cow::Borrowed(all)));
@@ -116,7 +116,7 @@ impl Vm {
     fn dispatch(&mut self, function: &Value, method: &Method, options: Option<&Table>, arguments: &[Value]) -> Result {
         let (arguments, found) = match method.dispatch {
             Dispatch::Each { as_types } => {
-                let arguments = if let [single] = arguments { single.spread() } else { arguments };
+                let arguments = Value::unpack(arguments);
                 (arguments, self.method_for(function, arguments, as_types))
             }
             Dispatch::Whole { as_type } if arguments.len() == 1 => {

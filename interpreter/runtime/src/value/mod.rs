@@ -87,6 +87,12 @@ impl Value {
         }
     }
 
+    /// The separate arguments of a call, whether they came one by one or as a single sequence.
+    #[inline]
+    pub fn unpack(arguments: &[Value]) -> &[Value] {
+        if let [single] = arguments { single.spread() } else { arguments }
+    }
+
     /// The items of a sequence, or else the value alone.
     pub fn spread(&self) -> &[Value] {
         match self {
