@@ -4,6 +4,7 @@
 //! bits serve the others.
 
 use super::modulus::Modulus;
+use std::sync::LazyLock;
 
 pub const MOST_LANES: usize = 16;
 
@@ -83,6 +84,11 @@ impl VectorPath {
         .filter_map(|(set, present)| present.then_some(Self(set)))
     }
 
+    fn at_most(name: &str) -> Self {
+        let count = ["portable", "avx2"].iter().position(|known| *known == name).map_or(usize::MAX, |place| place + 1);
+        Self::available().take(count).last().unwrap_or(Self(InstructionSet::Portable))
+    }
+
     pub(crate) fn run<K: Kernel>(self, modulus: Modulus, kernel: K) -> K::Output {
         match modulus.zp.prime() {
             _ if modulus.lanes() == MOST_LANES => self.run_sized::<K, true, 2>(kernel),
@@ -105,9 +111,12 @@ impl VectorPath {
     }
 }
 
+/// The fastest path, or the one that `M2K_VECTORS` names if the processor has it.
 impl Default for VectorPath {
     fn default() -> Self {
-        Self::available().last().unwrap_or(Self(InstructionSet::Portable))
+        static CHOSEN: LazyLock<VectorPath> =
+            LazyLock::new(|| VectorPath::at_most(&std::env::var("M2K_VECTORS").unwrap_or_default()));
+        *CHOSEN
     }
 }
 
@@ -259,5 +268,18 @@ mod x86 {
             };
             is_zero(self) -> bool = unsafe { _mm512_test_epi64_mask(self.0[0], self.0[0]) == 0 };
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_caps_the_path() {
+        let paths: Vec<VectorPath> = VectorPath::available().collect();
+        assert_eq!(VectorPath::at_most("portable"), paths[0]);
+        assert_eq!(VectorPath::at_most("avx2"), paths[1.min(paths.len() - 1)]);
+        assert_eq!(VectorPath::at_most(""), paths[paths.len() - 1]);
     }
 }
