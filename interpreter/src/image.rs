@@ -50,5 +50,5 @@ fn list_files(root: &Path, folder: &str, names: &mut Vec<String>) -> std::io::Re
 fn compile(text: &str) -> Result<Vec<Unit>, SyntaxError> {
     let mut parser = Parser::new(text);
     let statements = std::iter::from_fn(|| parser.next_statement(&mut || None).transpose());
-    statements.map(|statement| m2k_compiler::compile(&statement?.expr)).collect()
+    statements.map(|statement| m2k_compiler::compile_for_library(&statement?.expr)).collect()
 }

@@ -203,14 +203,13 @@ impl Session {
     }
 
     /// Runs the functions given to `addEndFunction`. Their errors are printed, and there is nothing left to stop.
-    /// Before a restart the user's values are freed too; before an exit that would only take time.
+    /// Before a restart all values are freed too; before an exit that would only take time.
     pub fn finish(mut self, restarting: bool) {
         let _ = self.reporting(|vm| vm.call_named("runEndFunctions", &[]).map(drop));
         let _ = self.reporting(m2k_system::finish);
         if restarting {
-            let _ = self.reporting(|vm| vm.call_named("clearAll", &[]).map(drop));
             drop(self);
-            m2k_runtime::collect_cycles();
+            m2k_runtime::free_all_values();
         }
     }
 

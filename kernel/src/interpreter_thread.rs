@@ -7,15 +7,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
-/// Address space only: pages are touched as deep recursion reaches them.
-const STACK_SIZE: usize = 1 << 30;
 /// How often a wait for input looks at the interrupt flag.
 pub const INTERRUPT_POLL: Duration = Duration::from_millis(20);
 
 /// Runs `session` to its end on a new thread, so that no thread-local state outlives a restart.
 pub fn run<T: Send>(session: impl FnOnce() -> T + Send) -> Result<T> {
     thread::scope(|scope| {
-        let builder = thread::Builder::new().name("interpreter".into()).stack_size(STACK_SIZE);
+        let builder = thread::Builder::new().name("interpreter".into()).stack_size(m2k_resources::memory::stack_size());
         let handle = builder.spawn_scoped(scope, session).context("cannot start the interpreter's thread")?;
         handle.join().map_err(|_| anyhow!("the interpreter stopped on an internal error"))
     })

@@ -6,8 +6,8 @@ use std::ffi::c_void;
 use libmimalloc_sys::{mi_free, mi_malloc, mi_realloc, mi_zalloc};
 use mimalloc::MiMalloc;
 
-use crate::memory::note_request;
-use crate::stoppable::exchange_block;
+use crate::memory::{note_refusal, note_request};
+use crate::stoppable::{exchange_block, fail_this_call, without_stopping};
 
 pub struct Allocator;
 
@@ -15,26 +15,48 @@ pub struct Allocator;
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        note_request(layout.size(), true);
-        unsafe { MiMalloc.alloc(layout) }
+        obtain(layout.size(), true, move || unsafe { MiMalloc.alloc(layout) })
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        note_request(layout.size(), false);
-        unsafe { MiMalloc.alloc_zeroed(layout) }
+        obtain(layout.size(), false, move || unsafe { MiMalloc.alloc_zeroed(layout) })
     }
 
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        note_request(size, true);
-        unsafe { MiMalloc.realloc(block, layout, size) }
+        obtain(size, true, move || unsafe { MiMalloc.realloc(block, layout, size) })
     }
 
     #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        unsafe { MiMalloc.dealloc(block, layout) }
+        without_stopping(move || unsafe { MiMalloc.dealloc(block, layout) })
     }
+}
+
+/// Neither Rust's collections nor the C libraries can be told of a failure, so the block is never null.
+#[inline(always)]
+fn obtain<T>(size: usize, filled: bool, allocate: impl Fn() -> *mut T + Copy) -> *mut T {
+    let block = without_stopping(move || {
+        note_request(size, filled);
+        allocate()
+    });
+    if block.is_null() { obtain_after_refusal(allocate) } else { block }
+}
+
+#[cold]
+#[inline(never)]
+fn obtain_after_refusal<T>(allocate: impl Fn() -> *mut T) -> *mut T {
+    let block = without_stopping(|| {
+        note_refusal();
+        allocate()
+    });
+    if block.is_null() {
+        fail_this_call();
+        eprintln!("m2k: error: out of memory");
+        std::process::abort();
+    }
+    block
 }
 
 /// Must come before any number is made.
@@ -51,35 +73,26 @@ pub fn share_with_gmp() {
     unsafe { gmp_mpfr_sys::gmp::set_memory_functions(Some(c_allocate), Some(reallocate), Some(free)) }
 }
 
-/// The C libraries cannot be told of a failure.
 #[inline]
-fn obtain(old: *mut c_void, size: usize, allocate: impl FnOnce() -> *mut c_void) -> *mut c_void {
-    note_request(size, true);
-    let block = exchange_block(old, size, allocate);
-    if block.is_null() {
-        crate::memory::raise();
-        crate::fail_this_call();
-        eprintln!("m2k: error: out of memory");
-        std::process::abort();
-    }
-    block
+fn obtain_for_c(old: *mut c_void, size: usize, allocate: impl Fn() -> *mut c_void + Copy) -> *mut c_void {
+    exchange_block(old, size, move || obtain(size, true, allocate))
 }
 
 pub extern "C" fn c_allocate(size: usize) -> *mut c_void {
     // SAFETY: any size is allowed.
-    obtain(std::ptr::null_mut(), size, || unsafe { mi_malloc(size) })
+    obtain_for_c(std::ptr::null_mut(), size, || unsafe { mi_malloc(size) })
 }
 
 pub extern "C" fn c_allocate_zeroed(count: usize, size: usize) -> *mut c_void {
     let total = count.saturating_mul(size);
     // SAFETY: any size is allowed.
-    obtain(std::ptr::null_mut(), total, || unsafe { mi_zalloc(total) })
+    obtain_for_c(std::ptr::null_mut(), total, || unsafe { mi_zalloc(total) })
 }
 
 /// # Safety
 /// The block is null, or came from one of these functions.
 pub unsafe extern "C" fn c_reallocate(block: *mut c_void, size: usize) -> *mut c_void {
-    obtain(block, size, || unsafe { mi_realloc(block, size) })
+    obtain_for_c(block, size, || unsafe { mi_realloc(block, size) })
 }
 
 /// # Safety

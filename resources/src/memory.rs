@@ -1,7 +1,8 @@
 //! The limit on memory. An allocation cannot fail, so passing the limit interrupts the computation at its next poll.
 
 use std::cell::Cell;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::ffi::c_void;
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use rustix::process::{Resource, getrlimit};
@@ -9,37 +10,77 @@ use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 /// A thread looks at the process's memory each time that it has asked for this much.
 const STRIDE: usize = 32 << 20;
-/// Stacks and the like, which count against a process's limits without being touched.
-const RESERVED_ADDRESSES: u64 = 3 << 29;
+/// The program and the stacks of its lesser threads, which count against `ulimit` without being touched.
+const RESERVED_ADDRESSES: u64 = 512 << 20;
+/// Address space only: pages are touched as deep recursion reaches them.
+const LARGEST_STACK: u64 = 1 << 30;
 
 static LIMIT: AtomicUsize = AtomicUsize::new(usize::MAX);
 static EXCEEDED: AtomicBool = AtomicBool::new(false);
+static SPARE: AtomicPtr<c_void> = AtomicPtr::new(std::ptr::null_mut());
 static INTERRUPT: OnceLock<Arc<AtomicBool>> = OnceLock::new();
 
 thread_local! {
     static REQUESTED: Cell<usize> = const { Cell::new(0) };
+    /// On the interpreter's thread, the lowest address of its stack and one near the highest.
+    static STACK: Cell<(usize, usize)> = const { Cell::new((0, 0)) };
 }
 
 /// `None` leaves room, below what the machine, the container and the process allow, for a computation to be stopped.
 pub fn set_limit(bytes: Option<u64>) {
     LIMIT.store(bytes.unwrap_or_else(default_limit).try_into().unwrap_or(usize::MAX), Relaxed);
+    renew_spare();
 }
 
 fn default_limit() -> u64 {
     let system =
         System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()));
     let resident = system.cgroup_limits().map_or(system.total_memory(), |container| container.total_memory);
-    let addresses = [Resource::As, Resource::Data].into_iter().filter_map(|resource| getrlimit(resource).current);
-    addresses.map(|all| all.saturating_sub(RESERVED_ADDRESSES).max(all / 4) / 2).fold(resident / 4 * 3, u64::min)
+    let left = |all: u64| all.saturating_sub(RESERVED_ADDRESSES + stack_size() as u64).max(all / 4);
+    // An array that fills the limit may double its room before it can be stopped.
+    address_limit().map_or(u64::MAX, |all| left(all) / 3).min(resident / 4 * 3)
+}
+
+fn address_limit() -> Option<u64> {
+    [Resource::As, Resource::Data].into_iter().filter_map(|resource| getrlimit(resource).current).min()
+}
+
+/// For the interpreter's thread.
+pub fn stack_size() -> usize {
+    address_limit().map_or(LARGEST_STACK, |all| LARGEST_STACK.min(all / 8)) as usize
+}
+
+/// Under `ulimit`, sets addresses aside, so that a computation that has taken all the others can still be stopped.
+fn renew_spare() {
+    if let Some(all) = address_limit().filter(|_| SPARE.load(Relaxed).is_null()) {
+        // SAFETY: any size is allowed. The old block is null, unless another thread was faster.
+        unsafe { libmimalloc_sys::mi_free(SPARE.swap(libmimalloc_sys::mi_malloc((all / 8) as usize), Relaxed)) };
+    }
+}
+
+/// Makes what room it can after the system has refused a request, and stops the computation.
+#[cold]
+pub(crate) fn note_refusal() {
+    raise();
+    // SAFETY: the block is null or mimalloc's, and nothing else points to it.
+    unsafe { libmimalloc_sys::mi_free(SPARE.swap(std::ptr::null_mut(), Relaxed)) };
+    release_free_pages();
 }
 
 pub fn limit() -> usize {
     LIMIT.load(Relaxed)
 }
 
-/// The flag to set when the limit is passed. A process has one.
+/// To be called on the interpreter's thread, with the flag to set when the limit is passed. A process has one.
 pub fn interrupt_with(flag: &Arc<AtomicBool>) {
+    let top = stack_position();
+    STACK.set((top - stacker::remaining_stack().unwrap_or(0), top));
     INTERRUPT.get_or_init(|| flag.clone());
+}
+
+/// Whether that flag is set, for code that is not handed it.
+pub fn is_interrupted() -> bool {
+    INTERRUPT.get().is_some_and(|flag| flag.load(Relaxed))
 }
 
 /// Whether the limit has caused an interrupt since this was last asked.
@@ -47,16 +88,38 @@ pub fn take_exceeded() -> bool {
     EXCEEDED.swap(false, Relaxed)
 }
 
-/// Whether there is room for so many more bytes.
+/// Whether there is room for so many more bytes. If not, the limit counts as passed.
 #[inline]
-pub fn has_room(bytes: usize) -> bool {
-    bytes < STRIDE || is_within_limit(bytes)
+pub fn ask_for_room(bytes: usize) -> bool {
+    let has_room = bytes < STRIDE || is_within_limit(bytes);
+    if !has_room {
+        raise();
+    }
+    has_room
 }
 
 /// Returns free pages to the system.
 pub fn release_free_pages() {
     // SAFETY: it has no precondition.
-    unsafe { libmimalloc_sys::mi_collect(true) }
+    unsafe { libmimalloc_sys::mi_collect(true) };
+    release_stack();
+}
+
+/// The pages that deep recursion once touched.
+fn release_stack() {
+    const MARGIN: usize = 1 << 20;
+    let ((floor, top), here) = (STACK.get(), stack_position());
+    let [start, end] = [floor + MARGIN, here - 2 * MARGIN].map(|address| address.next_multiple_of(MARGIN));
+    if start < end && here <= top {
+        // SAFETY: the range lies in this thread's stack, well below every frame.
+        unsafe { libc::madvise(std::ptr::without_provenance_mut(start), end - start, libc::MADV_DONTNEED) };
+    }
+}
+
+#[inline(always)]
+fn stack_position() -> usize {
+    let marker = 0u8;
+    (&raw const marker).addr()
 }
 
 #[cold]
@@ -79,12 +142,14 @@ pub(crate) fn note_request(bytes: usize, filled: bool) {
 #[inline(never)]
 fn look(more: usize) {
     REQUESTED.set(0);
-    if !crate::stoppable::without_stopping(|| is_within_limit(more)) {
+    if !is_within_limit(more) {
         raise();
+    } else if !is_interrupted() {
+        renew_spare();
     }
 }
 
-pub(crate) fn raise() {
+fn raise() {
     if let Some(interrupt) = INTERRUPT.get() {
         EXCEEDED.store(true, Relaxed);
         interrupt.store(true, Relaxed);

@@ -1,15 +1,21 @@
 //! Long calls into GMP and FLINT, which never look at the interrupt flag.
 //!
-//! Such a call gets a thread. To stop it, a signal puts that thread to sleep for good, and its large blocks are freed.
-//! It is not unwound, since C code may be in any state. It shares nothing, so nothing else is left half done.
+//! Such a call runs as a coroutine, on a thread of its own. To stop it, a signal suspends the coroutine, whose stack and
+//! large blocks are then freed. It is not unwound, since C code may be in any state. It changes nothing shared,
+//! and is never stopped inside the allocator, so nothing else is left half done.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
 use std::ffi::{c_int, c_void};
-use std::os::unix::thread::JoinHandleExt;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::sync::{Arc, Mutex, Once, PoisonError};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{Ordering, compiler_fence};
+use std::sync::mpsc::channel;
+use std::sync::{Once, OnceLock};
 use std::time::Duration;
+
+use corosensei::stack::DefaultStack;
+use corosensei::{Coroutine, CoroutineResult, Yielder};
+use gmp_mpfr_sys::mpfr;
 
 const STOP_SIGNAL: c_int = libc::SIGUSR2;
 const POLLING_INTERVAL: Duration = Duration::from_millis(10);
@@ -23,108 +29,139 @@ pub enum Stopped {
     Failed,
 }
 
-#[derive(Default)]
-struct Call {
-    asleep: AtomicBool,
-    /// The addresses of the large blocks that the C libraries have taken on this thread.
-    blocks: Mutex<std::collections::BTreeSet<usize>>,
-}
-
 thread_local! {
-    static CALL: Cell<*const Call> = const { Cell::new(std::ptr::null()) };
+    /// The way out of this thread's call, if it has one.
+    static EXIT: Cell<*const Yielder<(), Stopped>> = const { Cell::new(std::ptr::null()) };
+    /// How many `without_stopping` are under way in that call.
+    static HOLDS: Cell<usize> = const { Cell::new(0) };
+    /// The signal has come.
+    static IS_WANTED: Cell<bool> = const { Cell::new(false) };
+    /// The addresses of the large blocks that the C libraries have taken in that call.
+    static BLOCKS: RefCell<BTreeSet<usize>> = const { RefCell::new(BTreeSet::new()) };
 }
 
-#[inline(always)]
-fn own_call<'a>() -> Option<&'a Call> {
-    // SAFETY: the thread holds its `Call` for as long as the pointer is set.
-    unsafe { CALL.get().as_ref() }
-}
-
-/// Runs `work` unless `should_stop` comes true first.
-pub fn run_stoppably<T: Send + 'static>(
-    should_stop: impl Fn() -> bool,
-    work: impl FnOnce() -> T + Send + 'static,
-) -> Result<T, Stopped> {
+/// Runs `work` unless `should_stop` comes true first. It may read what it borrows, but must change none of it.
+pub fn run_stoppably<T: Send>(should_stop: impl Fn() -> bool, work: impl FnOnce() -> T + Send) -> Result<T, Stopped> {
     static HANDLER: Once = Once::new();
-    // SAFETY: the handler only reads a thread-local, stores an atomic and pauses.
+    if !EXIT.get().is_null() {
+        return Ok(work());
+    }
+    // SAFETY: the handler only uses thread-locals and switches stacks.
     HANDLER.call_once(|| unsafe { _ = libc::signal(STOP_SIGNAL, on_stop_signal as *const () as libc::sighandler_t) });
-    let (call, (sender, receiver)) = (Arc::new(Call::default()), channel());
-    let shared = call.clone();
-    let thread = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(move || {
-        CALL.set(Arc::as_ptr(&shared));
-        let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
-        CALL.set(std::ptr::null());
-        result.map(|value| drop(sender.send(value))).is_ok()
-    });
-    let thread = thread.map_err(|_| Stopped::Failed)?;
-    let mut reason = Stopped::Failed;
-    loop {
-        match receiver.recv_timeout(POLLING_INTERVAL) {
-            Ok(value) => return Ok(value),
-            Err(RecvTimeoutError::Disconnected) => return Err(Stopped::Failed),
-            Err(RecvTimeoutError::Timeout) if call.asleep.load(Ordering::Acquire) => {
-                call.free_blocks();
-                return Err(reason);
-            }
-            Err(RecvTimeoutError::Timeout) if should_stop() => {
-                reason = Stopped::OnRequest;
+    let (identity, (sender, receiver)) = (&OnceLock::new(), channel());
+    std::thread::scope(|scope| {
+        let run = move || {
+            // SAFETY: it has no precondition.
+            identity.get_or_init(|| unsafe { libc::pthread_self() });
+            sender
+                .send(catch_unwind(AssertUnwindSafe(|| run_until_stopped(work))).unwrap_or(Err(Stopped::Failed)))
+                .is_ok()
+        };
+        let _thread = std::thread::Builder::new().spawn_scoped(scope, run).map_err(|_| Stopped::Failed)?;
+        loop {
+            match (receiver.recv_timeout(POLLING_INTERVAL), identity.get()) {
+                (Ok(outcome), _) => return outcome,
                 // SAFETY: the thread has been neither joined nor detached.
-                unsafe { libc::pthread_kill(thread.as_pthread_t(), STOP_SIGNAL) };
+                (_, Some(thread)) if should_stop() => unsafe { _ = libc::pthread_kill(*thread, STOP_SIGNAL) },
+                _ => {}
             }
-            Err(RecvTimeoutError::Timeout) => {}
+        }
+    })
+}
+
+fn run_until_stopped<T>(work: impl FnOnce() -> T) -> Result<T, Stopped> {
+    /// Closes the way out, after a panic too.
+    struct Ending;
+    impl Drop for Ending {
+        fn drop(&mut self) {
+            EXIT.set(std::ptr::null());
+        }
+    }
+    let stack = DefaultStack::new(STACK_SIZE).map_err(|_| Stopped::Failed)?;
+    let body = |exit: &Yielder<(), Stopped>, ()| {
+        let _ending = Ending;
+        EXIT.set(exit);
+        work()
+    };
+    // SAFETY: the coroutine ends in this function, before anything that it borrows.
+    let mut call = unsafe { Coroutine::with_stack_unchecked(stack, body) };
+    match call.resume(()) {
+        CoroutineResult::Return(value) => {
+            // SAFETY: frees this thread's constants, after its last use of MPFR.
+            unsafe { mpfr::free_cache2(mpfr::FREE_LOCAL_CACHE) };
+            Ok(value)
+        }
+        CoroutineResult::Yield(reason) => {
+            // SAFETY: nothing outside the coroutine points into its stack.
+            unsafe { call.force_reset() };
+            for address in BLOCKS.take() {
+                // SAFETY: only the coroutine knew the block.
+                unsafe { libmimalloc_sys::mi_free(std::ptr::with_exposed_provenance_mut(address)) };
+            }
+            crate::memory::release_free_pages();
+            Err(reason)
         }
     }
 }
 
 extern "C" fn on_stop_signal(_: c_int) {
-    fail_this_call();
+    IS_WANTED.set(true);
+    leave_if_wanted();
 }
 
-/// On the thread of a stoppable call, ends that call and never returns. Elsewhere it does nothing.
-pub fn fail_this_call() {
-    if let Some(call) = own_call() {
-        call.asleep.store(true, Ordering::Release);
-        loop {
-            // SAFETY: it has no precondition.
-            unsafe { libc::pause() };
-        }
+fn leave_if_wanted() {
+    if IS_WANTED.get() && HOLDS.get() == 0 && !std::thread::panicking() {
+        leave(Stopped::OnRequest);
     }
 }
 
-/// For what takes a lock that other threads need. The signal is sent again until it has worked.
+/// Inside a stoppable call, ends that call and never returns. Elsewhere it does nothing.
+pub fn fail_this_call() {
+    leave(Stopped::Failed);
+}
+
+fn leave(reason: Stopped) {
+    // SAFETY: the pointer is set only while its coroutine runs.
+    if let Some(exit) = unsafe { EXIT.replace(std::ptr::null()).as_ref() } {
+        exit.suspend(reason);
+    }
+}
+
+/// For what other threads, or this one's ending, need to find whole.
+#[inline(always)]
 pub(crate) fn without_stopping<T>(work: impl FnOnce() -> T) -> T {
-    let call = CALL.replace(std::ptr::null());
-    std::sync::atomic::compiler_fence(Ordering::SeqCst);
-    let result = work();
-    std::sync::atomic::compiler_fence(Ordering::SeqCst);
-    CALL.set(call);
-    result
+    #[cold]
+    #[inline(never)]
+    fn holding<T>(work: impl FnOnce() -> T) -> T {
+        HOLDS.set(HOLDS.get() + 1);
+        compiler_fence(Ordering::SeqCst);
+        let result = work();
+        compiler_fence(Ordering::SeqCst);
+        HOLDS.set(HOLDS.get() - 1);
+        leave_if_wanted();
+        result
+    }
+    if EXIT.get().is_null() { work() } else { holding(work) }
 }
 
 /// Runs `exchange`, which gives up the block `old`, if any, and gives one of `size` bytes, if any.
 #[inline(always)]
 pub(crate) fn exchange_block(old: *mut c_void, size: usize, exchange: impl FnOnce() -> *mut c_void) -> *mut c_void {
-    let Some(call) = own_call() else { return exchange() };
+    if EXIT.get().is_null() {
+        return exchange();
+    }
     without_stopping(|| {
         // SAFETY: the block is null or mimalloc's.
         if size < LARGE_BLOCK && unsafe { libmimalloc_sys::mi_usable_size(old) } < LARGE_BLOCK {
             return exchange();
         }
-        let (new, mut blocks) = (exchange(), call.blocks.lock().unwrap_or_else(PoisonError::into_inner));
-        blocks.remove(&old.expose_provenance());
-        blocks.extend((size >= LARGE_BLOCK && !new.is_null()).then_some(new.expose_provenance()));
+        let new = exchange();
+        BLOCKS.with_borrow_mut(|blocks| {
+            blocks.remove(&old.expose_provenance());
+            blocks.extend((size >= LARGE_BLOCK).then_some(new.expose_provenance()));
+        });
         new
     })
-}
-
-impl Call {
-    fn free_blocks(&self) {
-        for address in std::mem::take(&mut *self.blocks.lock().unwrap_or_else(PoisonError::into_inner)) {
-            // SAFETY: only the sleeping thread knew the block.
-            unsafe { libmimalloc_sys::mi_free(std::ptr::with_exposed_provenance_mut(address)) };
-        }
-        crate::memory::release_free_pages();
-    }
 }
 
 #[cfg(test)]

@@ -1,20 +1,27 @@
 """Computations that take too much memory, nest too deeply or cannot poll must leave the session as it was."""
 
+import os
+import subprocess
 import time
 
 import psutil
 import pytest
+from driver import TIMEOUT
 
+CELLS = int(os.environ.get("M2K_CELLS", 2000))
 QUIET = ["-q", "--silent", "--no-debug"]
 GREEDY = [
     "for i from 1 list i",
     "try (for i from 1 list {i}) else 0",
     "toList(1..10^9)",
     's = "x"; while true do s = s | s',
+    "try toList(1..10^9) else 0",
+    "QQ[x_1..x_(10^5)]",
     "(10^8)!",
     "3^(4*10^9)",
     "(sum gens(ZZ/101[a..z]))^12",
 ]
+ENDLESS_CHAIN = "L = {}; while true do L = {L}"
 SEMIPRIME = "nextPrime(10^74) * nextPrime(3 * 10^75)"
 
 
@@ -49,3 +56,48 @@ def test_an_interrupted_library_call_gives_the_processor_back(kernel, code):
 )
 def test_pasted_text_gets_a_message_that_names_the_cause(m2k, code, cause):
     assert cause in m2k(*QUIET, stdin=code).stderr
+
+
+@pytest.mark.parametrize(
+    ("code", "limit"),
+    [(code, []) for code in (ENDLESS_CHAIN, "for i from 1 list i", "(sum gens(ZZ/101[a..z]))^12")]
+    + [(code, ["--memory-limit", "100G"]) for code in (ENDLESS_CHAIN, "L = 2^(10^9); L^7")],
+)
+def test_running_out_of_addresses_is_an_error(program, code, limit):
+    command = ["sh", "-c", 'ulimit -v 1500000; exec "$@"', "sh", program, *QUIET, *limit]
+    statements = f"kept = 17\n{code};\nL = 0;\n{code};\nL = 0;\nprint(kept + #toList(1..2*10^6))\n"
+    run = subprocess.run(command, input=statements, capture_output=True, text=True, timeout=5 * TIMEOUT)
+    assert run.stderr.count("error: out of memory: the limit") == 2 and "\n2000017\n" in run.stdout
+
+
+def resident_memory(kernel):
+    return psutil.Process(kernel.manager.provisioner.process.pid).memory_info().rss
+
+
+def test_cells_that_make_and_drop_rings_and_resolutions_hold_the_memory_level(kernel):
+    levels = []
+    for number in range(CELLS):
+        field = ["QQ", "ZZ/101", "ZZ/32003", "GF 9"][number % 4]
+        ring = f"R = {field}[a..d, Degrees => {{4:{number % 7 + 1}}}]"
+        work = [
+            "res monomialCurveIdeal(R, {1, 3, 4})",
+            "res(coker vars(R/(a*b)), LengthLimit => 3)",
+            "res ideal vars R",
+        ]
+        # In one statement without a value, so that no output variable keeps them.
+        assert kernel.run(f"({ring}; C = {work[number % 3]}; print betti C; C.dd_2;)").status == "ok"
+        levels.append(resident_memory(kernel))
+    # The level rises and falls with the cycle collector, and the history of cells takes up to 16 MB.
+    assert max(levels[CELLS // 2 :]) < max(levels[: CELLS // 2]) + 5e6 + min(200 * CELLS, 20e6)
+
+
+def test_restarts_hold_the_memory_level(kernel):
+    def level_after(count):
+        for _ in range(count):
+            assert kernel.run('needsPackage "Notebook"; res ideal vars(QQ[a..d]);').status == "ok"
+            kernel.run("restart")
+        assert kernel.run("class a").value == "Symbol"
+        return resident_memory(kernel)
+
+    first = level_after(10)
+    assert level_after(40) < first + 60e6

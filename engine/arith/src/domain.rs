@@ -283,20 +283,24 @@ impl Domain {
     }
 
     pub fn pow(&self, a: &Scalar, exponent: u64) -> Result<Scalar> {
+        let mut is_slow = false;
         if matches!(self, Self::Integers | Self::Rationals) {
             let bits = a.numerator().significant_bits().max(a.denominator().significant_bits());
             if bits > 1 && u64::from(bits).saturating_mul(exponent) > LARGEST_BITS {
                 return Err(Error::TooLarge);
             }
+            is_slow = bits > 1 && u64::from(bits) * exponent > 1 << 20;
         }
-        let mut power = Scalar::ONE;
-        for bit in (0..u64::BITS - exponent.leading_zeros()).rev() {
-            power = self.mul(&power, &power);
-            if exponent >> bit & 1 == 1 {
-                power = self.mul(&power, a);
+        crate::stoppable(is_slow, || {
+            let mut power = Scalar::ONE;
+            for bit in (0..u64::BITS - exponent.leading_zeros()).rev() {
+                power = self.mul(&power, &power);
+                if exponent >> bit & 1 == 1 {
+                    power = self.mul(&power, a);
+                }
             }
-        }
-        Ok(power)
+            power
+        })
     }
 
     /// A total order, which is the usual one on ZZ, QQ and RR. As in Macaulay2, residues descend, and the elements of a

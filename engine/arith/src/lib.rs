@@ -10,6 +10,6 @@ mod zp;
 pub use domain::{Domain, Field, or_unwind};
 pub use error::{Error, Result};
 pub use galois::GaloisField;
-pub use interrupt::Interrupt;
+pub use interrupt::{Interrupt, stoppable};
 pub use scalar::{FieldElement, Scalar};
 pub use zp::Zp;

@@ -113,11 +113,11 @@ impl MonomialTable {
     }
 
     /// All numbers, by ascending monomial.
-    pub fn sorted(&self) -> Vec<u32> {
+    pub fn sorted(&self, interrupt: &m2k_arith::Interrupt) -> m2k_arith::Result<Vec<u32>> {
         let head = |monomial: &[u64]| (monomial[0], monomial.get(1).copied().unwrap_or(0));
         let mut keyed: Vec<_> = self.monomials.chunks_exact(self.words).map(head).zip(0..).collect();
-        keyed.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| self.get(a.1).cmp(self.get(b.1))));
-        keyed.into_iter().map(|(_, number)| number).collect()
+        interrupt.sort_by(&mut keyed, |a, b| a.0.cmp(&b.0).then_with(|| self.get(a.1).cmp(self.get(b.1))))?;
+        Ok(keyed.into_iter().map(|(_, number)| number).collect())
     }
 }
 

@@ -8,6 +8,7 @@ pub(crate) type Lines = Vec<Vec<Scalar>>;
 pub(crate) fn dense(matrix: &Matrix) -> Result<Dense> {
     let mut dense = Dense::zero(matrix.row_count(), matrix.column_count());
     for (index, column) in matrix.columns().iter().enumerate() {
+        matrix.ring().interrupt().check()?;
         for (row, entry) in column.entries() {
             let constant = entry.as_constant().ok_or_else(|| Error::invalid("expected a matrix of constants"))?;
             dense.entries[row * dense.columns + index] = constant;

@@ -58,12 +58,14 @@ impl<'a> Work<'a> {
             return Err(Error::invalid("expected a matrix over RR or CC"));
         };
         let bits = shown_bits + GUARD_BITS;
-        let entries: Vec<Column> =
-            columns(matrix)?.iter().map(|c| c.iter().map(|c| c.to_complex(bits)).collect()).collect();
-        if entries.iter().flatten().any(|z| !magnitude(z).is_finite()) {
+        let interrupt = matrix.ring().interrupt();
+        let convert =
+            |column: &Vec<Scalar>| interrupt.check().map(|()| column.iter().map(|c| c.to_complex(bits)).collect());
+        let entries: Vec<Column> = columns(matrix)?.iter().map(convert).collect::<Result<_>>()?;
+        if entries.iter().flatten().any(|z| !z.real().is_finite() || !z.imag().is_finite()) {
             return Err(Error::invalid("expected finite entries"));
         }
-        Ok((Self { bits, shown_bits, interrupt: matrix.ring().interrupt() }, entries))
+        Ok((Self { bits, shown_bits, interrupt }, entries))
     }
 
     fn identity(&self, size: usize) -> Vec<Column> {

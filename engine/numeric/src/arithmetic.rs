@@ -1,10 +1,12 @@
 //! The four operations on any two numbers.
 
 use crate::{ComplexInterval, Interval, Kind, Number, check_size, least_precision};
-use m2k_arith::{Error, Result};
+use m2k_arith::{Error, Result, stoppable};
 use rug::float::Special;
 use rug::integer::IntegerExt64;
 use rug::{Complex, Float, Integer, Rational};
+
+const SLOW_PRECISION: u32 = 1 << 22;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operation {
@@ -16,17 +18,17 @@ pub enum Operation {
 
 /// Applies `$finish` to one of rug's incomplete results, whose type depends on the operation.
 macro_rules! operate {
-    ($operation:expr, $a:expr, $b:expr, |$result:ident| $finish:expr) => {
+    ($operation:expr, $is_slow:expr, $a:expr, $b:expr, |$result:ident| $finish:expr) => {
         match $operation {
-            Operation::Add => operate!($result = $a + $b, $finish),
-            Operation::Subtract => operate!($result = $a - $b, $finish),
-            Operation::Multiply => operate!($result = $a * $b, $finish),
-            Operation::Divide => operate!($result = $a / $b, $finish),
+            Operation::Add => operate!($result = $a + $b, $is_slow, $finish),
+            Operation::Subtract => operate!($result = $a - $b, $is_slow, $finish),
+            Operation::Multiply => operate!($result = $a * $b, $is_slow, $finish),
+            Operation::Divide => operate!($result = $a / $b, $is_slow, $finish),
         }
     };
-    ($result:ident = $value:expr, $finish:expr) => {{
+    ($result:ident = $value:expr, $is_slow:expr, $finish:expr) => {{
         let $result = $value;
-        $finish.into()
+        stoppable($is_slow, move || $finish)?.into()
     }};
 }
 
@@ -38,22 +40,25 @@ impl Number {
             return Err(Error::DivisionByZero);
         }
         let Some(precision) = least_precision([self, other]) else {
-            check_size((self.exact_bits() + other.exact_bits()) as f64)?;
+            let is_slow = check_size((self.exact_bits() + other.exact_bits()) as f64)?;
             return Ok(match (self, other) {
-                (Z(a), Z(b)) if operation == Operation::Divide => Rational::from((&**a, &**b)).into(),
-                (Z(a), Z(b)) => operate!(operation, &**a, &**b, |n| Integer::from(n)),
-                (Q(a), Z(b)) => operate!(operation, &**a, &**b, |q| Rational::from(q)),
-                (Z(a), Q(b)) => operate!(operation, &**a, &**b, |q| Rational::from(q)),
-                (Q(a), Q(b)) => operate!(operation, &**a, &**b, |q| Rational::from(q)),
+                (Z(a), Z(b)) if operation == Operation::Divide => {
+                    operate!(pair = (&**a, &**b), is_slow, Rational::from(pair))
+                }
+                (Z(a), Z(b)) => operate!(operation, is_slow, &**a, &**b, |n| Integer::from(n)),
+                (Q(a), Z(b)) => operate!(operation, is_slow, &**a, &**b, |q| Rational::from(q)),
+                (Z(a), Q(b)) => operate!(operation, is_slow, &**a, &**b, |q| Rational::from(q)),
+                (Q(a), Q(b)) => operate!(operation, is_slow, &**a, &**b, |q| Rational::from(q)),
                 _ => unreachable!("only integers and fractions have no precision"),
             });
         };
+        let is_slow = precision > SLOW_PRECISION;
         Ok(match (self, other) {
-            (R(a), R(b)) => operate!(operation, &**a, &**b, |x| Float::with_val(precision, x)),
-            (R(a), Z(b)) => operate!(operation, &**a, &**b, |x| Float::with_val(precision, x)),
-            (Z(a), R(b)) => operate!(operation, &**a, &**b, |x| Float::with_val(precision, x)),
-            (R(a), Q(b)) => operate!(operation, &**a, &**b, |x| Float::with_val(precision, x)),
-            (Q(a), R(b)) => operate!(operation, &**a, &**b, |x| Float::with_val(precision, x)),
+            (R(a), R(b)) => operate!(operation, is_slow, &**a, &**b, |x| Float::with_val(precision, x)),
+            (R(a), Z(b)) => operate!(operation, is_slow, &**a, &**b, |x| Float::with_val(precision, x)),
+            (Z(a), R(b)) => operate!(operation, is_slow, &**a, &**b, |x| Float::with_val(precision, x)),
+            (R(a), Q(b)) => operate!(operation, is_slow, &**a, &**b, |x| Float::with_val(precision, x)),
+            (Q(a), R(b)) => operate!(operation, is_slow, &**a, &**b, |x| Float::with_val(precision, x)),
             _ => match self.kind().join(other.kind()) {
                 Kind::Interval => self.to_interval(precision).combine(operation, &other.to_interval(precision)).into(),
                 _ => self.combine_complex(operation, other, precision)?,

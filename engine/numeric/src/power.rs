@@ -1,7 +1,7 @@
 //! Powers.
 
 use crate::{Evaluator, Function, Interval, Kind, Number};
-use m2k_arith::{Error, Result};
+use m2k_arith::{Error, Result, stoppable};
 use m2k_flint::interruptibly;
 use rug::integer::IntegerExt64;
 use rug::ops::{Pow, PowAssignRound};
@@ -11,6 +11,7 @@ use rug::{Complex, Float, Integer, Rational};
 const MAX_BITS: f64 = (1u64 << 33) as f64;
 /// A result of this size takes some milliseconds.
 const QUICK_BITS: f64 = 1e6;
+const SLOW_PRECISION: u32 = 100_000;
 const GUARD_BITS: u32 = 64;
 
 /// Refuses an exact result of about this many bits if it is too large, and otherwise tells whether it is slow.
@@ -39,14 +40,17 @@ impl Evaluator {
             _ => {
                 let [base, exponent] =
                     [base, exponent].map(|x| x.to_real(x.precision().unwrap_or(precision + GUARD_BITS)));
-                Ok(Float::with_val(precision, (&base).pow(&exponent)).into())
+                Ok(stoppable(precision > SLOW_PRECISION, || Float::with_val(precision, (&base).pow(&exponent)))?.into())
             }
         }
     }
 
     fn integer_power(&self, base: &Number, n: &Integer) -> Result<Number> {
         Ok(match base {
-            Number::Real(x) => Float::with_val(x.prec(), (&**x).pow(n)).into(),
+            Number::Real(x) => {
+                let x = &**x;
+                stoppable(x.prec() > SLOW_PRECISION, || Float::with_val(x.prec(), x.pow(n)))?.into()
+            }
             // MPC rounds exactly, at a cost that grows with the exponent.
             Number::Complex(_) if *n.as_abs() > 1000 => {
                 self.by_balls(Function::Power, &[base.clone(), n.clone().into()])?

@@ -15,6 +15,7 @@ impl Ring {
         let mut groups = BTreeMap::<MonomialBuf, Terms>::new();
         let mut exponents = vec![0; self.variables()];
         for (c, monomial) in f.terms() {
+            self.interrupt().check()?;
             variables.iter().for_each(|&variable| exponents[variable] = monoid.exponent(monomial, variable));
             let outer = monoid.encode(&exponents)?;
             let inner = monoid.quotient(monomial, &outer);

@@ -62,7 +62,7 @@ impl Monoid {
                 position.get_or_insert((forms.len(), *direction));
             }
             let (size, start) = (block.variables(), forms.len());
-            forms.resize(start + size, vec![0; count]);
+            forms.resize_with(start + size, || vec![0; count]);
             for i in 0..size {
                 let slot = start + if matches!(block, Block::GRevLex(_)) { size - 1 - i } else { i };
                 let sign = if matches!(block, Block::Lex(_) | Block::GroupLex(_)) { 1 } else { -1 };

@@ -22,10 +22,19 @@ pub(crate) fn support_mask(exponents: &[i32]) -> u64 {
 
 impl MonomialIdeal {
     pub fn new(variables: usize, monomials: impl IntoIterator<Item = Exponents>) -> Self {
+        Self::minimized(variables, monomials, || false)
+    }
+
+    /// Once `gives_up` holds, the remaining monomials are left out.
+    fn minimized(
+        variables: usize,
+        monomials: impl IntoIterator<Item = Exponents>,
+        gives_up: impl Fn() -> bool,
+    ) -> Self {
         let mut monomials: Vec<Exponents> = monomials.into_iter().collect();
         monomials.sort_by_cached_key(|monomial| monomial.iter().map(|&e| i64::from(e)).sum::<i64>());
         let (mut generators, mut masks) = (Vec::<Exponents>::new(), Vec::new());
-        for monomial in monomials {
+        for monomial in monomials.into_iter().take_while(|_| !gives_up()) {
             let mask = support_mask(&monomial);
             if !masks
                 .iter()
@@ -79,7 +88,8 @@ impl MonomialIdeal {
             let multiples = other.generators.iter().map(|b| a.iter().zip(b).map(|(a, b)| *a.max(b)).collect());
             monomials.extend(Self::new(self.variables, multiples).generators);
         }
-        Ok(Self::new(self.variables, monomials))
+        let intersection = Self::minimized(self.variables, monomials, || interrupt.is_set());
+        interrupt.check().map(|()| intersection)
     }
 
     /// The colon ideal by a monomial.

@@ -114,7 +114,7 @@ impl Matrix {
 
     /// The indices of the columns: zero ones first, and the others by degree and then entry by entry from the last
     /// row up. Each criterion is ascending for `Less`, descending for `Greater` and ignored for `Equal`.
-    pub fn column_order(&self, by_degree: Ordering, by_entries: Ordering) -> Vec<usize> {
+    pub fn column_order(&self, by_degree: Ordering, by_entries: Ordering) -> Result<Vec<usize>> {
         let (ring, columns) = (self.ring(), self.columns());
         let directed = |ordering: Ordering, direction| match direction {
             Ordering::Less => ordering,
@@ -123,13 +123,14 @@ impl Matrix {
         };
         let degree = |index: usize| ring.monoid().heft_of(&self.source().degrees()[index]);
         let mut indices: Vec<usize> = (0..self.column_count()).collect();
-        indices.sort_by(|&i, &j| {
+        ring.interrupt().sort_by(&mut indices, |&i, &j| {
             let (v, w) = (&columns[i], &columns[j]);
             w.is_zero()
                 .cmp(&v.is_zero())
                 .then(directed(degree(i).cmp(&degree(j)), by_degree))
                 .then_with(|| directed(ring.compare_vectors(v, w), by_entries))
-        });
-        indices
+                .then(i.cmp(&j))
+        })?;
+        Ok(indices)
     }
 }

@@ -132,9 +132,11 @@ fn power(f: Element, exponent: Integer) -> Result {
     let (mut exponent, mut power) = (exponent.abs(), None);
     // An exponent beyond a word makes sense in a finite ring, and is taken a few bits at a time.
     while exponent.significant_bits() > 62 {
+        // The larger power comes first, since an overflow shows there at once.
+        let next = engine.pow(&base, 1 << 32)?;
         let low = engine.pow(&base, exponent.to_u32_wrapping().into())?;
         power = Some(power.map_or(Ok(low.clone()), |power| engine.mul(&power, &low))?);
-        (base, exponent) = (engine.pow(&base, 1 << 32)?, exponent >> 32);
+        (base, exponent) = (next, exponent >> 32);
     }
     let high = engine.pow(&base, exponent.to_u64_wrapping())?;
     Ok(f.with(power.map_or(Ok(high.clone()), |power| engine.mul(&power, &high))?))

@@ -78,7 +78,7 @@ pub fn register(vm: &mut Vm) {
         a.matrix.columns().iter().map(|column| column.entries().iter().map(|(row, _)| *row).max()).collect::<Value>()
     });
     vm.primitive("engineColumnOrder", |a: Entries, by_degree: i64, by_lead: i64| {
-        a.matrix.column_order(0.cmp(&by_degree), 0.cmp(&by_lead))
+        Ok(a.matrix.column_order(0.cmp(&by_degree), 0.cmp(&by_lead))?)
     });
     vm.primitive("engineColumnsInSubring", |parts: usize, a: Entries| a.matrix.columns_in_subring(parts));
     vm.primitive("engineMonomials", |vm: &mut Vm, a: Entries, variables: Vec<usize>| {

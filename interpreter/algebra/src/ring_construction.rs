@@ -81,6 +81,9 @@ fn monoid(vm: &mut Vm, order: Vec<(Symbol, Value)>, rank: usize, degrees: Value,
         });
     }
     let heft: Option<Degree> = if heft.is_null() { None } else { Some(degree_of(&heft, rank)?) };
+    // The order is kept as a square matrix.
+    let variables: usize = blocks.iter().map(Block::variables).sum();
+    m2k_runtime::check_room(variables.saturating_pow(2).saturating_mul(size_of::<i32>()))?;
     let monoid = Monoid::new(MonomialOrder(blocks)).graded(rank, degrees_of(&degrees, rank)?, heft)?;
     Ok(Value::object(&vm.classes.thing, EngineMonoid(monoid)))
 }

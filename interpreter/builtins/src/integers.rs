@@ -65,8 +65,7 @@ fn compute(
         bail!("integer too large: the limit is 2^34 bits");
     }
     check_room(bits as usize / 8)?;
-    let (left, right) = (left.clone(), right.clone());
-    vm.stoppably(move || operation(&left, &right)).map(Value::from)
+    vm.stoppably(|| operation(left, right)).map(Value::from)
 }
 
 fn power(vm: &mut Vm, base: Value, exponent: Value) -> Result {

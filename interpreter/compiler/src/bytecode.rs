@@ -262,6 +262,10 @@ pub enum Special {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Catches {
     Error,
+    /// An error that would happen again, unlike an alarm or a lack of stack.
+    LastingError,
+    /// The failure of `#` or `.` in this very function.
+    MissingEntry,
     Throw,
     Break,
     Continue,

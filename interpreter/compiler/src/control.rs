@@ -142,7 +142,9 @@ impl Compiler {
     }
 
     pub fn attempt(&mut self, attempt: &Try, at: Position, dst: Register) -> Result {
-        let handler = self.guarded(Catches::Error, dst, |this| this.value(&attempt.body, dst))?;
+        let catches =
+            if self.is_library && attempt.variable.is_none() { Catches::LastingError } else { Catches::Error };
+        let handler = self.guarded(catches, dst, |this| this.value(&attempt.body, dst))?;
         if let Some(then) = &attempt.then {
             self.value(then, dst)?;
         }
@@ -192,7 +194,8 @@ impl Compiler {
         dst: Register,
         fallback: impl FnOnce(&mut Self) -> Result,
     ) -> Result {
-        let handler = self.guarded(Catches::Error, dst, first)?;
+        let catches = if self.is_library { Catches::MissingEntry } else { Catches::Error };
+        let handler = self.guarded(catches, dst, first)?;
         let src = self.special(Special::Coalesce, &[Operand::register(dst)], at);
         let missing = self.emit(Instruction::BranchIfNull { src, target: 0 }, at);
         self.copy(dst, src, at);

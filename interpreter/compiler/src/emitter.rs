@@ -49,6 +49,7 @@ pub(crate) struct Frame {
 
 #[derive(Default)]
 pub(crate) struct Compiler {
+    pub is_library: bool,
     pub known: Survey,
     pub found: Survey,
     pub frames: Vec<Frame>,
@@ -59,8 +60,8 @@ pub(crate) struct Compiler {
 }
 
 impl Compiler {
-    pub fn new(known: Survey) -> Compiler {
-        Compiler { known, ..Compiler::default() }
+    pub fn new(known: Survey, is_library: bool) -> Compiler {
+        Compiler { is_library, known, ..Compiler::default() }
     }
 
     pub fn statement(mut self, expr: &Expr) -> Result<(Unit, Survey)> {

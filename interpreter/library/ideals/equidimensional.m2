@@ -43,7 +43,9 @@ removeLowestDimension Module := Module => M -> if M == 0 then M else trim(M / to
 -- Whether the elements have full codimension. A test that takes longer than `seconds` counts as failed.
 isRegular := (elements, seconds) -> (
     test := () -> codimension ideal elements == #elements;
-    if seconds === null then test() else try first(alarm seconds; test(), alarm 0) else (alarm 0; false))
+    if seconds === null then test() else try first(alarm seconds; test(), alarm 0) except failure do (
+        alarm 0;
+        if toString failure == "alarm occurred" then false else error failure))
 
 -- Each next element is a generator, or a sum of two, or else a general combination.
 regularSequence := (I, length, seconds) -> (

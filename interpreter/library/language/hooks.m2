@@ -44,11 +44,10 @@ runHooks(MutableHashTable, Thing, Thing) := true >> o -> (store, key, arguments)
         strategies#chosen arguments))
 
 -- What the hooks that packages have added make of a call, or null. It costs little where there are none.
--- Keep the result in a variable before `??`, which would swallow a hook's error.
 hookResult = (key, arguments) -> if hookedKeys#?key then runHooks(key, arguments)
 
 -- For a method with a strategy of last resort.
-tryHooks = (key, arguments, fallback) -> (found := runHooks(key, arguments); found ?? fallback arguments)
+tryHooks = (key, arguments, fallback) -> runHooks(key, arguments) ?? fallback arguments
 
 strategiesOf := (key, chosen) -> (
     store := storeFor(key, false);

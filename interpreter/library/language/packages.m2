@@ -65,9 +65,11 @@ newPackage String := o -> name -> (
         "old debuggingMode" => debuggingMode};
     addRecords P;
     if o.AuxiliaryFiles then P#"auxiliary files" = currentFileDirectory | name | "/";
-    getGlobalSymbol(PackageDictionary, name) <- P;
-    P#"close hook" = failed -> if failed then (leave P; erase PackageDictionary#name) else endPackage name;
+    -- The hook comes first, so that an interrupt cannot leave the package known and unloaded.
+    P#"close hook" = failed ->
+        if failed then (leave P; erase getGlobalSymbol(PackageDictionary, name)) else endPackage name;
     fileExitHooks = prepend(P#"close hook", fileExitHooks);
+    getGlobalSymbol(PackageDictionary, name) <- P;
     loadedPackages = {Core};
     dictionaryPath = {Core.Dictionary, OutputDictionary, PackageDictionary};
     scan(nonnull join(o.PackageImports, o.PackageExports), needsPackage);
@@ -100,8 +102,8 @@ endPackage String := name -> (
     if P#"pkgname" =!= name then error("package not current: ", name);
     scan(P#"exported symbols", protect);
     protect P.Dictionary;
-    leave P;
     P.PackageIsLoaded = true;
+    leave P;
     use P)
 
 use Package := P -> (

@@ -50,11 +50,12 @@ capture Net := o -> statements -> capture(unstack statements, o)
 capture String := o -> statements -> (
     outer := (dictionaryPath, loadedPackages, currentPackage, User#"private dictionary", oo, ooo, oooo);
     outputs := apply(values OutputDictionary, name -> (name, value name));
-    own := User#"private dictionary" = new Dictionary;
-    dictionaryPath = prepend(own, if o.UserMode then dictionaryPath else delete(outer#3, dictionaryPath));
-    currentPackage = User;
+    own := new Dictionary;
     withCleanup(
         () -> (
+            User#"private dictionary" = own;
+            dictionaryPath = prepend(own, if o.UserMode then dictionaryPath else delete(outer#3, dictionaryPath));
+            currentPackage = User;
             scan(flatten {o.PackageExports ?? {}}, P -> needsPackage toString P);
             captureTranscript statements),
         () -> (

@@ -50,7 +50,7 @@ rowsWithoutPivot = f -> (
 trim = method(Options => {Strategy => null})
 trim Module := o -> M -> (
     requireTrimStrategy o;
-    M.cache.trim ??= (found := hookResult((trim, Module), (o, M)); found ?? trimmedModule M))
+    M.cache.trim ??= hookResult((trim, Module), (o, M)) ?? trimmedModule M)
 
 -- Without a grading, the search for generators may come upon all of the ambient module's, and then keeps others too.
 turnsOutWhole := M -> not M.?relations and not isHomogeneous M and (

@@ -34,8 +34,7 @@ fitted := x -> (
 -- Calls f while a global variable has another value.
 withSetting = (variable, setting, f) -> (
     previous := value variable;
-    variable <- setting;
-    withCleanup(f, () -> variable <- previous))
+    withCleanup(() -> (variable <- setting; f()), () -> variable <- previous))
 
 narrowedBy = (columns, f) -> (
     withSetting(symbol printWidth, if printWidth > columns then printWidth - columns else printWidth, f))

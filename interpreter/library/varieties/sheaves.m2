@@ -43,7 +43,7 @@ asSheaf = F -> if instance(F, SheafOfRings) then F^1 else F
 commonVariety = (F, G) -> if variety F === variety G then variety F else error "expected sheaves on the same variety"
 
 scan({rank, numgens, degrees, degree, pdim, genus, genera, eulers}, f -> f CoherentSheaf := F -> f module F)
-euler CoherentSheaf := F -> (found := hookResult((euler, CoherentSheaf), F); found ?? euler module F)
+euler CoherentSheaf := F -> hookResult((euler, CoherentSheaf), F) ?? euler module F
 codim CoherentSheaf := true >> o -> F -> codim(module F, o)
 scan({betti, hilbertPolynomial, annihilator}, f -> f CoherentSheaf := o -> F -> f(module F, o))
 scan({super, ambient, cover}, f -> f CoherentSheaf := F -> sheaf(variety F, f module F))

@@ -1,6 +1,7 @@
 //! Bits, divisors and counting functions of integers.
 
 use crate::operand::{Raise, interrupt};
+use m2k_arith::stoppable;
 use m2k_flint::interruptibly;
 use m2k_numeric::check_size;
 use m2k_runtime::{Method, Result, Value, Vm, bail, operators};
@@ -40,7 +41,8 @@ pub fn register(vm: &mut Vm) {
     install(vm, "gcd", small_gcd, |a, b| a.gcd(&b));
     install(vm, "lcm", |a, b| a.checked_div(small_gcd(a, b)?)?.checked_mul(b)?.checked_abs(), |a, b| a.lcm(&b));
     vm.install("gcdCoefficients", "ZZ ZZ", |a: Integer, b: Integer| {
-        Value::sequence(<[Integer; 3]>::from(a.extended_gcd(b, Integer::new())).map(Value::from))
+        let found = on_large(a, b, |a, b| a.extended_gcd(b, Integer::new()))?;
+        Ok(Value::sequence(<[Integer; 3]>::from(found).map(Value::from)))
     });
     vm.install("powermod", "ZZ ZZ ZZ", power_modulo);
     vm.install("!", "ZZ", factorial);
@@ -54,8 +56,13 @@ pub fn register(vm: &mut Vm) {
 fn install(vm: &Vm, name: &str, small: fn(i64, i64) -> Option<i64>, large: fn(Integer, Integer) -> Integer) {
     vm.install(name, "ZZ ZZ", move |a: Value, b: Value| match (&a, &b) {
         (Value::Int(a), Value::Int(b)) if let Some(result) = small(*a, *b) => Ok(Value::Int(result)),
-        _ => Ok(large(a.to()?, b.to()?).into()),
+        _ => on_large(a.to()?, b.to()?, large).map(Value::from),
     });
+}
+
+fn on_large<T: Send>(a: Integer, b: Integer, operation: fn(Integer, Integer) -> T) -> Result<T> {
+    const SLOW_LIMBS: usize = 1 << 14;
+    stoppable(a.as_limbs().len().min(b.as_limbs().len()) > SLOW_LIMBS, move || operation(a, b)).raise()
 }
 
 fn small_gcd(a: i64, b: i64) -> Option<i64> {

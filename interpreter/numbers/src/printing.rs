@@ -1,10 +1,13 @@
 //! The text of numbers, under the control of `printingPrecision` and its kin.
 
-use crate::operand::{operand, to_number};
+use crate::operand::{Raise, operand, to_number};
+use m2k_arith::stoppable;
 use m2k_numeric::{Format, Number, exact_text};
 use m2k_runtime::{Arguments, Result, Value, Vm, bail};
 use rug::{Float, Rational};
 use std::rc::Rc;
+
+const SLOW_BITS: u32 = 1 << 20;
 
 /// In the order of the arguments of `format`.
 const SETTINGS: [&str; 5] =
@@ -17,8 +20,8 @@ pub fn register(vm: &mut Vm) {
     for name in ["toString", "net"] {
         vm.install(name, "InexactNumber", |vm: &mut Vm, x: Value| Ok(number_format(vm)?.number(&operand(vm, &x)?)));
     }
-    vm.install("toString", "QQ", |q: Rc<Rational>| q.to_string());
-    vm.install("toExternalString", "QQ|InexactNumber", |vm: &mut Vm, x: Value| operand(vm, &x).map(|x| external(&x)));
+    vm.install("toString", "QQ", |q: Rc<Rational>| fraction_text(&q));
+    vm.install("toExternalString", "QQ|InexactNumber", |vm: &mut Vm, x: Value| external(&operand(vm, &x)?));
     vm.install("format", "RR|CC|Sequence", |vm: &mut Vm, Arguments(arguments): Arguments| {
         let Some((x, settings)) = arguments.split_last().and_then(|(x, settings)| Some((to_number(x)?, settings)))
         else {
@@ -48,22 +51,30 @@ fn format_with(vm: &Vm, given: &[Value]) -> Result<Format> {
     })
 }
 
+fn fraction_text(q: &Rational) -> Result<String> {
+    let limbs = q.numer().as_limbs().len() + q.denom().as_limbs().len();
+    stoppable(64 * limbs > SLOW_BITS as usize, || q.to_string()).raise()
+}
+
 /// Input that gives the number back.
-fn external(x: &Number) -> String {
+fn external(x: &Number) -> Result<String> {
     let real = |x: &Float| match x.prec() {
         _ if x.is_finite() => exact_text(x),
         bits if x.is_nan() => format!("numeric({bits}, indeterminate)"),
         bits => format!("numeric({bits}, {}infinity)", if x.is_sign_negative() { "-" } else { "" }),
     };
     let complex = |a, b| format!("toCC({},{})", real(a), real(b));
-    match x {
+    Ok(match x {
         Number::Integer(n) => n.to_string(),
-        Number::Rational(q) => format!("{}/{}", q.numer(), q.denom()),
-        Number::Real(x) => real(x),
+        Number::Rational(q) => fraction_text(q)? + if q.is_integer() { "/1" } else { "" },
+        Number::Real(x) => {
+            let x = &**x;
+            stoppable(x.prec() > SLOW_BITS, || real(x)).raise()?
+        }
         Number::Complex(z) => complex(z.real(), z.imag()),
         Number::Interval(x) => format!("interval({},{})", real(&x.low), real(&x.high)),
         Number::ComplexInterval(z) => {
             format!("interval({},{})", complex(&z.real.low, &z.imaginary.low), complex(&z.real.high, &z.imaginary.high))
         }
-    }
+    })
 }

@@ -168,6 +168,7 @@ fn random_instance(vm: &mut Vm, options: Options, ring: Table) -> Result {
 fn shuffled(vm: &Vm, list: &Value) -> Result<Vec<Value>> {
     let mut items = list.to::<List>()?.to_vec();
     for index in 1..items.len() {
+        vm.poll()?;
         items.swap(index, index_below(vm, index + 1));
     }
     Ok(items)

@@ -49,6 +49,8 @@ pub struct Failure {
 #[derive(Clone)]
 pub enum Reason {
     Message(String),
+    /// An alarm or a lack of stack, which says nothing about the operands.
+    Circumstance(String),
     /// An instance of `Error`.
     Raised(Value),
     MissingKey(Value),
@@ -65,10 +67,25 @@ pub enum Reason {
 
 impl Native for Failure {}
 
+impl Failure {
+    pub fn is_lasting(&self) -> bool {
+        match &self.reason {
+            Reason::Circumstance(_) => false,
+            Reason::Raised(value) => value.native::<Failure>().is_none_or(Failure::is_lasting),
+            _ => true,
+        }
+    }
+}
+
 impl Error {
     #[cold]
     pub fn new(message: impl Into<String>) -> Error {
         Reason::Message(message.into()).into()
+    }
+
+    #[cold]
+    pub fn circumstance(message: impl Into<String>) -> Error {
+        Reason::Circumstance(message.into()).into()
     }
 
     pub fn interrupt() -> Error {
@@ -111,7 +128,9 @@ impl<E: std::error::Error> From<E> for Error {
 impl std::fmt::Debug for Error {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         match &*self.0 {
-            Unwind::Failure(Failure { reason: Reason::Message(message), .. }) => formatter.write_str(message),
+            Unwind::Failure(Failure { reason: Reason::Message(message) | Reason::Circumstance(message), .. }) => {
+                formatter.write_str(message)
+            }
             _ => formatter.write_str("an error whose message needs the interpreter"),
         }
     }

@@ -173,7 +173,7 @@ impl<'a> Builder<'a> {
     }
 
     fn sort_columns(self) -> Result<(Plan, Columns)> {
-        let (mut plan, ascending) = (self.plan, self.table.sorted());
+        let (mut plan, ascending) = (self.plan, self.table.sorted(self.ring.interrupt())?);
         let mut column_of = vec![0; ascending.len()];
         ascending.iter().zip(0..).for_each(|(&number, column)| column_of[number as usize] = column);
         for (&start, progress) in plan.starts.iter().zip(self.progress) {

@@ -42,10 +42,10 @@ pub fn register(vm: &mut Vm) {
     });
     vm.function("splice", |vm: &mut Vm, list: Value| rebuild(vm, &list, |items| Ok(splice(items))).or(Ok(list)));
     vm.function("deepSplice", |vm: &mut Vm, list: Value| {
-        rebuild(vm, &list, |items| Ok(deep_splice(items))).or(Ok(list))
+        if list.to::<List>().is_ok() { rebuild(vm, &list, |items| deep_splice(vm, items)) } else { Ok(list) }
     });
     vm.install("flatten", "VisibleList", flatten);
-    vm.install("unique", "VisibleList", |vm: &mut Vm, list: Value| rebuild(vm, &list, |items| Ok(unique(items))));
+    vm.install("unique", "VisibleList", |vm: &mut Vm, list: Value| rebuild(vm, &list, |items| unique(vm, items)));
     vm.install("delete", "Thing BasicList", |vm: &mut Vm, unwanted: Value, list: Value| {
         rebuild(vm, &list, |items| Ok(items.iter().filter(|item| **item != unwanted).cloned().collect()))
     });
@@ -119,15 +119,16 @@ pub(crate) fn splice(items: &[Value]) -> Vec<Value> {
     items.iter().flat_map(Value::spread).cloned().collect()
 }
 
-fn deep_splice(items: &[Value]) -> Vec<Value> {
+fn deep_splice(vm: &Vm, items: &[Value]) -> Result<Vec<Value>> {
     let (mut pending, mut found): (Vec<&Value>, _) = (items.iter().rev().collect(), Vec::new());
     while let Some(item) = pending.pop() {
+        vm.poll()?;
         match item {
             Value::Sequence(inner) => pending.extend(inner.iter().rev()),
             _ => found.push(item.clone()),
         }
     }
-    found
+    Ok(found)
 }
 
 /// Only plain lists are opened.
@@ -145,9 +146,9 @@ fn flatten(vm: &mut Vm, list: Value) -> Result {
 }
 
 #[expect(clippy::mutable_key_type, reason = "mutable values hash by identity")]
-pub(super) fn unique(items: &[Value]) -> Vec<Value> {
+fn unique(vm: &Vm, items: &[Value]) -> Result<Vec<Value>> {
     let mut seen = FxHashSet::default();
-    items.iter().filter(|item| seen.insert(*item)).cloned().collect()
+    items.iter().filter(|item| seen.insert(*item)).map(|item| vm.poll().map(|()| item.clone())).collect()
 }
 
 /// The first `n` indices, the last `-n`, or those from `i` to `j` for `{i,j}`; cut to fit.

@@ -5,7 +5,10 @@ use super::tables::{empty_like, merge};
 use m2k_runtime::{List, Method, Result, Table, Value, Vm, checked_length};
 
 pub fn register(vm: &mut Vm) {
-    vm.install("set", "VisibleList", |vm: &mut Vm, items: List| make_set(vm, items.iter().cloned()));
+    vm.install("set", "VisibleList", |vm: &mut Vm, items: List| {
+        let set = make_set(vm, items.iter().take_while(|_| vm.poll().is_ok()).cloned());
+        vm.poll().map(|()| set)
+    });
     vm.install("set", "HashTable", |vm: &mut Vm, table: Table| make_set(vm, table.keys()));
     vm.install("set", "Set", |set: Table| set);
     vm.install("NewFromMethod", "Set VisibleList", |vm: &mut Vm, class: Table, items: List| {

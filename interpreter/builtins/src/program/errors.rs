@@ -46,7 +46,7 @@ pub fn register(vm: &mut Vm) {
 /// Runs `cleanup` whatever `result` is. It restores the session's state, so it must get to run after an interrupt too.
 pub(super) fn clean_up<T>(vm: &mut Vm, result: Result<T>, cleanup: impl FnOnce(&mut Vm) -> Result<()>) -> Result<T> {
     let interrupted = vm.interrupt.swap(false, Ordering::Relaxed);
-    let cleaned = cleanup(vm);
+    let cleaned = vm.cleaning_up(cleanup);
     vm.interrupt.fetch_or(interrupted, Ordering::Relaxed);
     result.and_then(|value| cleaned.map(|()| value))
 }

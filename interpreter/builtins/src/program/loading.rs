@@ -118,7 +118,10 @@ pub fn find_in(folders: impl IntoIterator<Item = PathBuf>, name: &Path) -> Optio
 
 fn run_file(vm: &mut Vm, file: &Path, run: impl FnOnce(&mut Vm, Reader) -> Result<()>) -> Result<()> {
     let name = file.display().to_string();
-    let text = std::fs::read_to_string(file).map_err(|error| Error::new(format!("cannot read \"{name}\": {error}")))?;
+    // A pipe or a device may keep the reader waiting.
+    let read = || std::fs::read_to_string(file);
+    let text = if file.is_file() { read() } else { vm.stoppably(read)? };
+    let text = text.map_err(|error| Error::new(format!("cannot read \"{name}\": {error}")))?;
     let whole_path = std::path::absolute(file)?;
     let folder = whole_path.parent().unwrap_or(Path::new("")).join("");
     let [file_name, folder] = [&whole_path, &folder].map(|path| Value::from(path.display().to_string()));

@@ -75,10 +75,11 @@ fn regex(vm: &mut Vm, options: Options, source: Text, start: i64, range: i64, te
     let clamp = |index: i64| index.clamp(0, text.len() as i64) as usize;
     let (start, limit) = (clamp(start), clamp(start.saturating_add(range)));
     let found = if range >= 0 {
-        pattern.find(&text, start)?.filter(|groups| whole(groups).start <= limit)
+        pattern.find(vm, &text, start)?.filter(|groups| whole(groups).start <= limit)
     } else {
         let at = |position| {
-            pattern.find(&text, position).map(|found| found.filter(|groups| whole(groups).start == position))
+            vm.poll()?;
+            pattern.find(vm, &text, position).map(|found| found.filter(|groups| whole(groups).start == position))
         };
         (limit..=start).rev().find_map(|position| at(position).transpose()).transpose()?
     };
@@ -89,7 +90,7 @@ fn regex(vm: &mut Vm, options: Options, source: Text, start: i64, range: i64, te
 fn each_match(vm: &Vm, pattern: &Pattern, text: &[u8], mut visit: impl FnMut(&Groups) -> Result<()>) -> Result<()> {
     let mut start = 0;
     while start <= text.len()
-        && let Some(groups) = pattern.find(text, start)?
+        && let Some(groups) = pattern.find(vm, text, start)?
     {
         vm.poll()?;
         visit(&groups)?;

@@ -1,12 +1,14 @@
 //! Macaulay2's regular expressions, in Perl or POSIX syntax, on the regex crates.
 
-use m2k_runtime::{Error, Result};
+use m2k_runtime::{Error, Result, Vm};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
 const CACHED_PATTERNS: usize = 1000;
+/// Backtracking can take the square of this many steps, and never polls.
+const LONG_TEXT: usize = 5000;
 
 /// The whole match, then each group; a group that took no part is `None`.
 pub type Groups = Vec<Option<Range<usize>>>;
@@ -50,7 +52,7 @@ impl Pattern {
     }
 
     /// The first match that starts at `start` or later.
-    pub fn find(&self, text: &[u8], start: usize) -> Result<Option<Groups>> {
+    pub fn find(&self, vm: &Vm, text: &[u8], start: usize) -> Result<Option<Groups>> {
         match self {
             Pattern::Plain(regex, _) if regex.captures_len() == 1 => {
                 Ok(regex.find_at(text, start).map(|found| vec![Some(found.range())]))
@@ -64,8 +66,13 @@ impl Pattern {
             }
             Pattern::Backtracking(regex) => {
                 let text = str::from_utf8(text)?;
-                let found = regex.captures_from_pos(text, text.ceil_char_boundary(start))?;
-                Ok(found.map(|groups| groups.iter().map(|group| Some(group?.range())).collect()))
+                let search = || {
+                    let found = regex.captures_from_pos(text, text.ceil_char_boundary(start))?;
+                    Ok(found.map(|groups| groups.iter().map(|group| Some(group?.range())).collect()))
+                };
+                let found: fancy_regex::Result<_> =
+                    if text.len() > start + LONG_TEXT { vm.stoppably(search)? } else { search() };
+                Ok(found?)
             }
         }
     }

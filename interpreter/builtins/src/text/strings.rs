@@ -86,7 +86,10 @@ pub fn concatenate(vm: &Vm, parts: &[Value]) -> Result<Text> {
                 _ if let Some(items) = List::from_value(part) => append(vm, bytes, &items)?,
                 _ => bail!("expected a list or sequence of strings, integers, or symbols"),
             }
-            checked_size(bytes.len() as i64)?;
+            vm.poll()?;
+            if bytes.len() > m2k_runtime::MAX_LENGTH {
+                checked_size(bytes.len() as i64)?;
+            }
         }
         Ok(())
     }

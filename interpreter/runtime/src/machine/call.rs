@@ -2,7 +2,7 @@
 
 use super::Vm;
 use super::stack::Frame;
-use crate::{Body, Closure, Error, Function, Result, Value, bail};
+use crate::{Body, Closure, Error, Function, Result, Value};
 use m2k_syntax::Operator;
 use std::rc::Rc;
 use std::slice::from_ref;
@@ -28,7 +28,6 @@ impl Vm {
     }
 
     fn call_native(&mut self, function: &Value, native: &Function, arguments: &[Value]) -> Result {
-        self.poll()?;
         self.check_stack()?;
         match &native.body {
             Body::Native(code) => code(self, arguments),
@@ -93,12 +92,9 @@ impl Vm {
         if let Value::Int(limit) = self.known.recursion_limit.get()
             && self.stack.frames.len() as i64 > limit.max(0).saturating_add(allowance)
         {
-            bail!("recursion limit of {limit} exceeded");
+            return Err(Error::circumstance(format!("recursion limit of {limit} exceeded")));
         }
-        if !self.stack.has_room(closure.code.registers) {
-            bail!("recursion too deep for the stack");
-        }
-        Ok(())
+        self.check_stack_for(closure.code.registers)
     }
 
     /// Runs an admitted closure whose arguments are in place at the top of the stack.

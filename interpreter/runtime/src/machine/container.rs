@@ -12,9 +12,10 @@ pub fn checked_length(length: i64) -> Result<usize> {
     check_room(length * size_of::<Value>()).map(|()| length)
 }
 
+/// A refusal unwinds as passing the limit would.
 #[inline]
 pub fn check_room(bytes: usize) -> Result<()> {
-    if m2k_resources::memory::has_room(bytes) { Ok(()) } else { Err(Error::out_of_memory()) }
+    if m2k_resources::memory::ask_for_room(bytes) { Ok(()) } else { Err(Error::interrupt()) }
 }
 
 /// The same for a string.

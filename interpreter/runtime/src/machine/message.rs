@@ -18,7 +18,7 @@ impl Vm {
 
     pub fn message(&mut self, reason: &Reason) -> String {
         match reason {
-            Reason::Message(message) => message.clone(),
+            Reason::Message(message) | Reason::Circumstance(message) => message.clone(),
             Reason::Raised(value) => {
                 value.native::<Failure>().map(|inner| self.message(&inner.reason)).unwrap_or_default()
             }

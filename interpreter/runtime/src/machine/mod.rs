@@ -57,6 +57,8 @@ pub struct Vm {
     stack: stack::Stack,
     cache: dispatch::Cache,
     shielded: bool,
+    /// The number of calls that were under way when `cleaning_up` began.
+    cleaning_from: Option<usize>,
 }
 
 /// What the machine uses too often to look up by name.
@@ -122,6 +124,7 @@ impl Vm {
             stack: stack::Stack::new(),
             cache: dispatch::Cache::new(),
             shielded: false,
+            cleaning_from: None,
         };
         vm.define_own_names();
         vm
@@ -152,15 +155,19 @@ impl Vm {
         self.class_of(value).descends_from(class)
     }
 
-    /// For a call into GMP, which does not poll.
-    pub fn stoppably<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    /// For a call that does not poll, as into GMP.
+    pub fn stoppably<T: Send>(&self, work: impl FnOnce() -> T + Send) -> Result<T> {
         let result = m2k_resources::run_stoppably(|| self.poll().is_err(), work);
-        result.or_else(|_| self.poll().and(Err(Error::new("an operation on a huge integer failed"))))
+        result.or_else(|_| self.poll().and(Err(Error::new("a call into a library failed"))))
     }
 
     /// Fails if the user has interrupted. Every loop that can run long calls it.
     #[inline(always)]
     pub fn poll(&self) -> Result<()> {
-        if self.interrupt.load(Ordering::Relaxed) && !self.shielded { Err(Error::interrupt()) } else { Ok(()) }
+        if self.interrupt.load(Ordering::Relaxed) && !self.defers_interrupts() {
+            Err(Error::interrupt())
+        } else {
+            Ok(())
+        }
     }
 }

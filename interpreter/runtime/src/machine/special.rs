@@ -112,8 +112,9 @@ impl Vm {
         next: usize,
     ) -> Result<(usize, Option<Register>, Value)> {
         let mut error = self.settle_alarm(error);
-        self.shielded = false;
         let code = &closure.code;
+        // The library catches errors as a matter of course, also inside a program's `shield`.
+        self.shielded &= code.source.library;
         if let Unwind::Failure(failure) = &mut *error.0
             && !code.source.library
             && failure.trace.len() < LONGEST_TRACE
@@ -128,7 +129,13 @@ impl Vm {
             Unwind::Throw(_) => Catches::Throw,
             _ => return Err(error),
         };
-        if let Some(handler) = handler_at(closure, next, catches) {
+        let is_lasting = matches!(&*error.0, Unwind::Failure(failure) if failure.is_lasting());
+        let applies = |kind| match kind {
+            Catches::LastingError => is_lasting,
+            Catches::MissingEntry => is_lasting && matches!(code.instructions[next - 1], Instruction::Index { .. }),
+            kind => kind == catches,
+        };
+        if let Some(handler) = handler_at(closure, next, applies) {
             let value = match *error.0 {
                 Unwind::Failure(failure) => self.error_value(failure),
                 Unwind::Break(value) | Unwind::Throw(value) | Unwind::Continue(Some(value)) => value,
@@ -147,14 +154,15 @@ impl Vm {
 
     /// Whether some call under way is inside `try` or the like.
     pub fn errors_are_caught(&self) -> bool {
-        self.stack.frames.iter().any(|frame| handler_at(frame.closure(), frame.next, Catches::Error).is_some())
+        let applies = |kind| matches!(kind, Catches::Error | Catches::LastingError);
+        self.stack.frames.iter().any(|frame| handler_at(frame.closure(), frame.next, applies).is_some())
     }
 
     /// An interrupt that an alarm raised is an ordinary error.
     pub fn settle_alarm(&self, error: Error) -> Error {
         if matches!(*error.0, Unwind::Interrupt) && self.alarm.swap(false, Ordering::Relaxed) {
             self.interrupt.store(false, Ordering::Relaxed);
-            return Error::new("alarm occurred");
+            return Error::circumstance("alarm occurred");
         }
         error
     }
@@ -181,9 +189,9 @@ impl Vm {
     }
 }
 
-fn handler_at(closure: &Closure, next: usize, catches: Catches) -> Option<&m2k_compiler::Handler> {
+fn handler_at(closure: &Closure, next: usize, applies: impl Fn(Catches) -> bool) -> Option<&m2k_compiler::Handler> {
     let covers = |start, end| (start as usize) < next && next <= end as usize;
-    closure.code.handlers.iter().find(|handler| handler.catches == catches && covers(handler.start, handler.end))
+    closure.code.handlers.iter().find(|handler| applies(handler.catches) && covers(handler.start, handler.end))
 }
 
 fn destination(instruction: Instruction) -> Option<Register> {

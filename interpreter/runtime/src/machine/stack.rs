@@ -1,7 +1,7 @@
 //! The registers and frames of the calls under way.
 
 use super::Vm;
-use crate::{Closure, Code, Location, Result, Symbol, Value, bail};
+use crate::{Closure, Code, Error, Location, Result, Symbol, Value, bail};
 use std::alloc::{Layout, alloc_zeroed, dealloc, handle_alloc_error};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
@@ -107,12 +107,20 @@ impl Drop for Stack {
 
 impl Vm {
     /// For built-ins that recurse over a value, or call one another, without a call of the user's in between.
+    /// It also polls.
     #[inline]
     pub fn check_stack(&self) -> Result<()> {
-        if !self.stack.has_room(0) {
-            bail!("recursion too deep for the stack");
+        self.poll()?;
+        self.check_stack_for(0)
+    }
+
+    #[inline]
+    pub(super) fn check_stack_for(&self, registers: usize) -> Result<()> {
+        if self.stack.has_room(registers) {
+            Ok(())
+        } else {
+            Err(Error::circumstance("recursion too deep for the stack"))
         }
-        Ok(())
     }
 
     pub fn recursion_depth(&self) -> usize {
@@ -169,10 +177,26 @@ impl Vm {
         result
     }
 
+    /// Runs what restores the session's state. An interrupt waits meanwhile, unless the user's own code is running.
+    pub fn cleaning_up<T>(&mut self, cleanup: impl FnOnce(&mut Vm) -> T) -> T {
+        let outer = self.cleaning_from.replace(self.stack.frames.len());
+        let result = cleanup(self);
+        self.cleaning_from = outer;
+        result
+    }
+
+    #[cold]
+    pub(super) fn defers_interrupts(&self) -> bool {
+        let is_library = |frame: &Frame| frame.closure().code.source.library;
+        self.shielded || self.cleaning_from.is_some_and(|depth| self.stack.frames[depth..].iter().all(is_library))
+    }
+
     /// Turns a panic in `body` into an error, and leaves the machine fit for the next statement.
     pub fn catch_panics<T>(&mut self, body: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
         let (top, depth) = (self.stack.top, self.stack.frames.len());
+        let cleaning_from = self.cleaning_from;
         catch_unwind(AssertUnwindSafe(|| body(self))).unwrap_or_else(|panic| {
+            self.cleaning_from = cleaning_from;
             self.stack.frames.truncate(depth);
             self.stack.release(top);
             let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());

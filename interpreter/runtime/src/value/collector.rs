@@ -24,6 +24,8 @@ pub(super) enum Suspect {
 
 thread_local! {
     static SUSPECTS: RefCell<Vec<Suspect>> = const { RefCell::new(Vec::new()) };
+    /// They are roots until the session ends.
+    static GLOBALS: RefCell<Vec<Weak<SymbolData>>> = const { RefCell::new(Vec::new()) };
     static NEXT_COLLECTION: Cell<usize> = const { Cell::new(LEAST_INTERVAL) };
 }
 
@@ -43,6 +45,10 @@ pub(super) fn note_store(tracked: &Cell<bool>, stored: &Value, suspect: impl FnO
         tracked.set(true);
         track(suspect());
     }
+}
+
+pub(super) fn note_global(symbol: Weak<SymbolData>) {
+    GLOBALS.with_borrow_mut(|globals| globals.push(symbol));
 }
 
 fn track(suspect: Suspect) {
@@ -160,20 +166,29 @@ impl Graph {
     }
 }
 
+fn empty(node: &Value) {
+    match node {
+        Value::Symbol(symbol) => drop(symbol.0.value.take()),
+        Value::MutableList(list) => drop(list.items.take()),
+        Value::Table(table) => drop(table.0.buckets.take()),
+        _ => {}
+    }
+}
+
+/// Breaks every cycle on this thread, for when its session has ended.
+pub fn free_all_values() {
+    let suspects = SUSPECTS.take().into_iter().chain(GLOBALS.take().into_iter().map(Suspect::Symbol));
+    suspects.filter_map(|suspect| suspect.upgrade()).for_each(|node| empty(&node));
+    super::depth::drop_postponed();
+}
+
 pub fn collect_cycles() {
     let mut suspects = SUSPECTS.take();
     let mut graph = Graph::default();
     suspects.retain(|suspect| suspect.upgrade().and_then(|value| graph.add(&value)).is_some());
     let work = graph.explore();
     let alive = graph.alive();
-    for (node, _) in graph.nodes.iter().zip(&alive).filter(|(_, alive)| !**alive) {
-        match node {
-            Value::Symbol(symbol) => drop(symbol.0.value.take()),
-            Value::MutableList(list) => drop(list.items.take()),
-            Value::Table(table) => drop(table.0.buckets.take()),
-            _ => {}
-        }
-    }
+    graph.nodes.iter().zip(&alive).filter(|(_, alive)| !**alive).for_each(|(node, _)| empty(node));
     // The wait is in proportion to the live data, so that collecting costs a constant for each suspect.
     let live_work = work * alive.iter().filter(|alive| **alive).count() / alive.len().max(1);
     drop(graph);

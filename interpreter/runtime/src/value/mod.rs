@@ -12,7 +12,7 @@ mod object;
 mod symbol;
 mod table;
 
-pub use collector::collect_cycles;
+pub use collector::{collect_cycles, free_all_values};
 pub use dictionary::Dictionary;
 pub use function::{Body, Closure, Code, Function, NativeCode, Routine, Source};
 pub use list::{List, MutableList};

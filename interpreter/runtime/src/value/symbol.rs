@@ -58,6 +58,7 @@ impl Symbol {
         let symbol = Symbol::with_value(Rc::new(body), Value::Null);
         if !symbol.body().local {
             symbol.set(symbol.clone().into());
+            collector::note_global(Rc::downgrade(&symbol.0));
         }
         symbol
     }
