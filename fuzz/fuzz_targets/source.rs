@@ -4,7 +4,8 @@
 
 use m2k_syntax::Parser;
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let text = &m2k_syntax::decode(bytes);
     let _ = m2k_syntax::tokens(text);
     compile_all(Parser::new(text), "");
     compile_all(Parser::new(""), text);

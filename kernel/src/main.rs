@@ -17,6 +17,12 @@ use arguments::Command;
 #[global_allocator]
 static ALLOCATOR: m2k_resources::Allocator = m2k_resources::Allocator;
 
+/// Rust's own start-up allocates before `main`.
+#[cfg(target_os = "linux")]
+#[used]
+#[unsafe(link_section = ".init_array")]
+static BEFORE_MAIN: extern "C" fn() = m2k_resources::memory::economize_addresses;
+
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The release of Macaulay2 whose language m2k speaks.
 const LANGUAGE_VERSION: &str = "1.26.06";

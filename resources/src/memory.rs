@@ -1,10 +1,13 @@
 //! The limit on memory. An allocation cannot fail, so passing the limit interrupts the computation at its next poll.
 
 use std::cell::Cell;
-use std::ffi::c_void;
+use std::ffi::{c_long, c_void};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
+use libmimalloc_sys::{
+    mi_free, mi_malloc, mi_option_arena_max_object_size, mi_option_arena_reserve, mi_option_set, mi_option_t,
+};
 use rustix::process::{Resource, getrlimit};
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
@@ -14,10 +17,12 @@ const STRIDE: usize = 32 << 20;
 const RESERVED_ADDRESSES: u64 = 512 << 20;
 /// Address space only: pages are touched as deep recursion reaches them.
 const LARGEST_STACK: u64 = 1 << 30;
+/// Small enough to be cut from what a failed computation has freed.
+const SPARE_PIECE: usize = 6 << 20;
 
 static LIMIT: AtomicUsize = AtomicUsize::new(usize::MAX);
 static EXCEEDED: AtomicBool = AtomicBool::new(false);
-static SPARE: AtomicPtr<c_void> = AtomicPtr::new(std::ptr::null_mut());
+static SPARE: [AtomicPtr<c_void>; 16] = [const { AtomicPtr::new(std::ptr::null_mut()) }; 16];
 static INTERRUPT: OnceLock<Arc<AtomicBool>> = OnceLock::new();
 
 thread_local! {
@@ -45,6 +50,22 @@ fn address_limit() -> Option<u64> {
     [Resource::As, Resource::Data].into_iter().filter_map(|resource| getrlimit(resource).current).min()
 }
 
+/// Under `ulimit`, has mimalloc give back the addresses of large blocks, which it would keep. Must come before any
+/// allocation.
+pub extern "C" fn economize_addresses() {
+    const KILOBYTES: [(mi_option_t, c_long); 2] =
+        [(mi_option_arena_reserve, 64 << 10), (mi_option_arena_max_object_size, 16 << 10)];
+    if address_limit().is_some() {
+        // SAFETY: no other thread exists yet.
+        KILOBYTES.into_iter().for_each(|(option, size)| unsafe { mi_option_set(option, size) });
+        // SAFETY: as above. The C library would reserve 64 MB for each thread.
+        #[cfg(target_env = "gnu")]
+        unsafe {
+            libc::mallopt(libc::M_ARENA_MAX, 1)
+        };
+    }
+}
+
 /// For the interpreter's thread.
 pub fn stack_size() -> usize {
     address_limit().map_or(LARGEST_STACK, |all| LARGEST_STACK.min(all / 8)) as usize
@@ -52,9 +73,11 @@ pub fn stack_size() -> usize {
 
 /// Under `ulimit`, sets addresses aside, so that a computation that has taken all the others can still be stopped.
 fn renew_spare() {
-    if let Some(all) = address_limit().filter(|_| SPARE.load(Relaxed).is_null()) {
-        // SAFETY: any size is allowed. The old block is null, unless another thread was faster.
-        unsafe { libmimalloc_sys::mi_free(SPARE.swap(libmimalloc_sys::mi_malloc((all / 8) as usize), Relaxed)) };
+    if address_limit().is_some() {
+        for piece in SPARE.iter().filter(|piece| piece.load(Relaxed).is_null()) {
+            // SAFETY: any size is allowed. The old block is null, unless another thread was faster.
+            unsafe { mi_free(piece.swap(mi_malloc(SPARE_PIECE), Relaxed)) };
+        }
     }
 }
 
@@ -62,8 +85,8 @@ fn renew_spare() {
 #[cold]
 pub(crate) fn note_refusal() {
     raise();
-    // SAFETY: the block is null or mimalloc's, and nothing else points to it.
-    unsafe { libmimalloc_sys::mi_free(SPARE.swap(std::ptr::null_mut(), Relaxed)) };
+    // SAFETY: each block is null or mimalloc's, and nothing else points to it.
+    SPARE.iter().for_each(|piece| unsafe { mi_free(piece.swap(std::ptr::null_mut(), Relaxed)) });
     release_free_pages();
 }
 

@@ -101,3 +101,23 @@ def test_restarts_hold_the_memory_level(kernel):
 
     first = level_after(10)
     assert level_after(40) < first + 60e6
+
+
+SOURCE = '-- accént\nf = x -> (\n\tx + 1);\ns = "a\nb";\nprint(f 1, #s)'
+SAVED = {
+    "CRLF": SOURCE.replace("\n", "\r\n").encode(),
+    "byte-order mark": SOURCE.encode("utf-8-sig"),
+    "Latin-1": SOURCE.encode("latin-1"),
+    "long line": f"{SOURCE} --{'x' * 10**6}".encode(),
+}
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_a_file_means_the_same_however_it_was_saved(m2k, tmp_path, way):
+    (tmp_path / "é ü.m2").write_bytes(SAVED[way])
+    assert m2k("--script", "é ü.m2").stdout == "(2, 3)\n"
+
+
+def test_a_string_keeps_bytes_that_are_not_utf8(m2k, tmp_path):
+    (tmp_path / "old.m2").write_bytes(b'print(ascii "\xe9\\n\xff", ascii ///\xe9///)')
+    assert m2k("--script", "old.m2").stdout == "({233, 10, 255}, {233})\n"

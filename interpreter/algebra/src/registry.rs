@@ -2,8 +2,9 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::Rc;
+use std::sync::atomic::Ordering::Relaxed;
 
-use m2k_runtime::{Body, Builtin, Table, Value, Vm};
+use m2k_runtime::{Body, Builtin, Error, Table, Value, Vm};
 
 /// Types and table keys, looked up once.
 pub struct Names {
@@ -91,7 +92,7 @@ impl Registry for Vm {
 fn guard(body: Body) -> Body {
     let Body::Native(code) = body else { unreachable!("options are handled in the library") };
     Body::Native(Rc::new(move |vm, arguments| match catch_unwind(AssertUnwindSafe(|| code(vm, arguments))) {
-        Ok(result) => result.or_else(|error| vm.poll().and(Err(error))),
+        Ok(result) => result.map_err(|error| if vm.interrupt.load(Relaxed) { Error::interrupt() } else { error }),
         Err(payload) => Err(payload.downcast::<m2k_arith::Error>().unwrap_or_else(|other| resume_unwind(other)).into()),
     }))
 }

@@ -21,7 +21,7 @@ impl Package {
     /// The package that a file opens, if it has the file's name.
     pub fn at(file: &Path) -> Option<Package> {
         let name = file.file_name()?.to_str()?.strip_suffix(".m2")?;
-        let text = fs::read_to_string(file).ok().filter(|text| text.contains("newPackage"))?;
+        let text = crate::read(file).ok().filter(|text| text.contains("newPackage"))?;
         crate::statements(&text).map_while(Result::ok).find_map(|statement| {
             let (.., arguments) =
                 binary(&statement).filter(|(_, function, _)| function.name() == Some("newPackage"))?;

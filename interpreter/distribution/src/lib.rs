@@ -11,7 +11,9 @@ use m2k_syntax::{Expr, Parser, SyntaxError};
 use std::path::Path;
 
 fn read(file: &Path) -> Result<String> {
-    std::fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))
+    std::fs::read(file)
+        .map(|bytes| m2k_syntax::decode(&bytes))
+        .with_context(|| format!("cannot read {}", file.display()))
 }
 
 fn located(file: &Path, error: SyntaxError) -> anyhow::Error {

@@ -111,11 +111,15 @@ minimalReduction Ideal := o -> I -> (
 -- Equalities are tested at the origin.
 reductionNumber = method()
 reductionNumber(Ideal, Ideal) := (I, J) -> (
-    if not isSubset(J, I) then error "expected the second ideal to be a reduction of the first";
+    refuse := () -> error "expected the second ideal to be a reduction of the first";
+    if not isSubset(J, I) then refuse();
     (power, origin) := (ideal 1_(ring I), ideal flatVariables ring I);
     for n from 0 do (
         next := trim(power * I);
         if isSubset(next, J * power + origin * next) then return n;
+        -- The Rees algebra is costly, so it is asked only once the search seems endless.
+        if n == 8 and not cutsDown(I, J, (rees := reesIdeal(I, Trim => false); rees + promote(origin, ring rees)))
+        then refuse();
         power = next))
 
 whichGm = method()

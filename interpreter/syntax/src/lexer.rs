@@ -1,5 +1,6 @@
 //! Turns text into tokens, a line at a time and only when the parser asks.
 
+use crate::encoding::encode;
 use crate::{Literal, Operator, Position, SyntaxError};
 use pest::Parser as _;
 use std::collections::VecDeque;
@@ -157,7 +158,7 @@ fn unescape(text: &str) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::with_capacity(text.len());
     let mut rest = text;
     while let Some((plain, escape)) = rest.split_once('\\') {
-        bytes.extend(plain.bytes());
+        encode(plain, &mut bytes);
         let letter = escape.chars().next().unwrap_or('\\');
         let hexadecimal = |count: usize| {
             let digits = escape.get(1..=count).filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
@@ -186,7 +187,7 @@ fn unescape(text: &str) -> Result<Vec<u8>, String> {
         }
         rest = &escape[length..];
     }
-    bytes.extend(rest.bytes());
+    encode(rest, &mut bytes);
     Ok(bytes)
 }
 
@@ -194,10 +195,10 @@ fn unescape(text: &str) -> Result<Vec<u8>, String> {
 fn undouble_slashes(mut text: &str) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(text.len());
     while let Some(run) = text.find("////") {
-        bytes.extend(text[..=run].bytes());
+        encode(&text[..=run], &mut bytes);
         text = &text[run + 2..];
     }
-    bytes.extend(text[..text.len() - 3].bytes());
+    encode(&text[..text.len() - 3], &mut bytes);
     bytes
 }
 

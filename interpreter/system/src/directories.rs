@@ -2,12 +2,11 @@
 
 use crate::Attempt;
 use crate::paths::{FileName, current_directory, text};
-use m2k_runtime::{Arguments, Result, Value, Vm, bail};
+use m2k_runtime::{Arguments, Result, Value, Vm};
 use rustix::fs::{Access, AtFlags, CWD, Timespec, Timestamps};
 use std::cell::{Cell, OnceCell};
 use std::fs;
-use std::io::ErrorKind;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt, symlink};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 #[derive(Default)]
@@ -104,14 +103,9 @@ fn temporary_name(vm: &mut Vm) -> Result {
 }
 
 fn private_folder() -> Result<PathBuf> {
-    for attempt in 0..1000 {
-        let folder = std::path::absolute(std::env::temp_dir())?.join(format!("M2-{}-{attempt}", std::process::id()));
-        match fs::DirBuilder::new().mode(0o700).create(&folder) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
-            made => return made.map(|()| folder).attempt("making a temporary directory"),
-        }
-    }
-    bail!("no name is free for a temporary directory")
+    let (prefix, private) = (format!("M2-{}-", std::process::id()), fs::Permissions::from_mode(0o700));
+    let folder = tempfile::Builder::new().prefix(&prefix).permissions(private).tempdir();
+    folder.map(tempfile::TempDir::keep).attempt("making a temporary directory")
 }
 
 pub fn remove_temporary_files(vm: &Vm) {

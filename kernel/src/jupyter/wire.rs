@@ -1,10 +1,10 @@
 //! Signed messages as lists of frames, after "The Wire Protocol" in Jupyter's messaging specification.
 
-use std::collections::{HashSet, VecDeque};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail, ensure};
 use bytes::Bytes;
+use hashlink::LruCache;
 use hmac::{Hmac, KeyInit, Mac};
 use jupyter_protocol::{ConnectionInfo, Header, JupyterMessageContent};
 use serde::de::DeserializeOwned;
@@ -58,7 +58,8 @@ pub struct Codec {
     /// An empty key turns signing off.
     key: Option<Hmac<Sha256>>,
     session: String,
-    seen: Mutex<Signatures>,
+    /// The latest signatures on any socket, by which a replayed message is recognised.
+    seen: Mutex<LruCache<Vec<u8>, ()>>,
 }
 
 impl Codec {
@@ -68,7 +69,7 @@ impl Codec {
             (key, "hmac-sha256") => Some(Hmac::new_from_slice(key)?),
             (_, scheme) => bail!("the signature scheme {scheme} is not supported; use hmac-sha256"),
         };
-        Ok(Self { key, session: Uuid::new_v4().to_string(), seen: Mutex::default() })
+        Ok(Self { key, session: Uuid::new_v4().to_string(), seen: LruCache::new(REMEMBERED_SIGNATURES).into() })
     }
 
     fn mac(&self, parts: &[Bytes]) -> Option<Hmac<Sha256>> {
@@ -83,7 +84,7 @@ impl Codec {
             let signature = hex::decode(signature).context("its signature is wrong")?;
             mac.verify_slice(&signature).context("its signature is wrong")?;
             ensure!(
-                self.seen.lock().unwrap_or_else(PoisonError::into_inner).insert(signature),
+                self.seen.lock().unwrap_or_else(PoisonError::into_inner).insert(signature, ()).is_none(),
                 "it was received before"
             );
         }
@@ -119,27 +120,4 @@ impl Codec {
 
 fn json(value: &impl serde::Serialize) -> Bytes {
     serde_json::to_vec(value).expect("messages have only strings as keys").into()
-}
-
-/// The latest signatures on any socket, by which a replayed message is recognised.
-#[derive(Default)]
-struct Signatures {
-    known: HashSet<Vec<u8>>,
-    oldest_first: VecDeque<Vec<u8>>,
-}
-
-impl Signatures {
-    /// Whether the signature is new.
-    fn insert(&mut self, signature: Vec<u8>) -> bool {
-        if !self.known.insert(signature.clone()) {
-            return false;
-        }
-        self.oldest_first.push_back(signature);
-        if self.oldest_first.len() > REMEMBERED_SIGNATURES
-            && let Some(oldest) = self.oldest_first.pop_front()
-        {
-            self.known.remove(&oldest);
-        }
-        true
-    }
 }
