@@ -7,7 +7,7 @@ use m2k_poly::{Matrix, Poly, Ring, RingMap};
 
 use crate::bridge::{Unfolded, plain_ring};
 use crate::gcd::split_content;
-use crate::{Residues, factor, gcd};
+use crate::{Residues, factor, gcd, resultant};
 
 /// In characteristic zero all but finitely many shifts work; in a small field there may be none.
 const SHIFTS: i64 = 200;
@@ -38,7 +38,9 @@ fn squarefree_factors(ring: &Ring, field: &Residues, f: &Poly, variable: usize) 
         RingMap::new(shared.clone(), shared.clone(), images).apply(f)
     };
     let unfolded = Unfolded::new(ring, field.ring());
-    for attempt in 1..SHIFTS {
+    // Without a shift, the norm of a polynomial over the smaller field is a power.
+    let first = i64::from(f.coefficients().iter().all(|c| field.lift(c).as_constant().is_some()));
+    for attempt in first..SHIFTS {
         let shift = trial_element(field, attempt)?;
         let moved = shifted(f, &shift)?;
         let norms = factor(&unfolded.flat, &norm(&unfolded, field, &moved)?)?.factors;
@@ -47,7 +49,12 @@ fn squarefree_factors(ring: &Ring, field: &Residues, f: &Poly, variable: usize) 
                 let norm = unfolded.fold(norm, |c| Ok(field.element(c)))?;
                 shifted(&gcd(ring, &moved, &norm)?, &ring.domain().neg(&shift))
             };
-            return norms.iter().map(part).collect();
+            // The last factor is what the others leave.
+            let mut parts = norms.iter().take(norms.len().saturating_sub(1)).map(part).collect::<Result<Vec<_>>>()?;
+            parts.push(
+                ring.normalize(&parts.iter().try_fold(f.clone(), |rest, part| ring.divide_by_factor(&rest, part))?)?,
+            );
+            return Ok(parts.into_iter().filter(|part| part.as_constant().is_none()).collect());
         }
     }
     Err(Error::unsupported("factoring over an extension with no separating element"))
@@ -62,10 +69,17 @@ fn trial_element(field: &Residues, k: i64) -> Result<Scalar> {
     Ok(field.element(ring.reduce(sum)?))
 }
 
-/// The determinant of multiplication by `f`.
+/// The determinant of multiplication by `f`, up to a constant.
 fn norm(unfolded: &Unfolded, field: &Residues, f: &Poly) -> Result<Poly> {
     let (inner, flat) = (field.ring(), Arc::new(unfolded.flat.clone()));
     let first = flat.variables() - inner.variables();
+    if let Some(minimal) = field.minimal_polynomial() {
+        let (minimal, f) =
+            (flat.rename(inner, minimal, |_| Some(first))?.unwrap_or_default(), unfolded.lifted(field, f)?);
+        if let Some(found) = resultant(&flat, &minimal, &f, first)? {
+            return Ok(found);
+        }
+    }
     let basis = field.basis()?.rows().swap_remove(0);
     let multiple = |g: &Poly| {
         let coefficients = f.coefficients().iter().map(|c| inner.mul(&field.lift(c), g));

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use m2k_arith::{Domain, Error, Result, Scalar};
-use m2k_flint::multivariate::{Coefficients, Sparse};
-use m2k_poly::{Monoid, MonomialOrder, Poly, Ring, clear_denominators};
+use m2k_flint::interruptibly;
+use m2k_flint::multivariate::{self, Coefficients, Operation, Sparse};
+use m2k_poly::{Exponents, Monoid, MonomialOrder, Poly, Ring, clear_denominators};
 
 use crate::{Fractions, Residues, gcd};
 
@@ -23,15 +24,11 @@ impl<'a> Flint<'a> {
                 Coefficients::Extension { prime: field.prime_field().prime(), modulus: field.modulus().to_vec() }
             }
             domain => {
-                let base = domain.extension::<Residues>()?.ring();
-                let (Domain::Prime(field), [minimal], 1) = (base.domain(), base.relations(), base.variables()) else {
-                    return None;
-                };
-                let mut modulus = vec![0; base.degree_in(minimal, 0)? as usize + 1];
-                minimal.terms().for_each(|(c, m)| modulus[base.monoid().exponent(m, 0) as usize] = c.residue());
+                let residues = domain.extension::<Residues>()?;
+                let Domain::Prime(field) = residues.ring().domain() else { return None };
                 // FLINT aborts if the modulus is reducible.
-                crate::factor(&base.ambient(), minimal).ok().filter(|found| matches!(found.factors[..], [(_, 1)]))?;
-                Coefficients::Extension { prime: field.prime(), modulus }
+                let modulus = to_coefficients(residues.ring(), residues.minimal_polynomial()?, 0);
+                Coefficients::Extension { prime: field.prime(), modulus: modulus.iter().map(Scalar::residue).collect() }
             }
         };
         Some(Self { ring, coefficients })
@@ -39,11 +36,14 @@ impl<'a> Flint<'a> {
 
     /// The terms of `f`, over QQ times a constant.
     pub(crate) fn export(&self, f: &Poly) -> Sparse {
-        let (domain, mut terms) = (self.ring.domain(), Sparse::new());
-        let integral = (*domain == Domain::Rationals).then(|| clear_denominators(f.coefficients()).0);
+        let (domain, mut terms) = (self.ring.domain(), Sparse::default());
+        let integral = (!is_integral(f)).then(|| clear_denominators(f.coefficients()).0);
         for (index, (c, monomial)) in f.terms().enumerate() {
             let exponents = || self.ring.monoid().decode(monomial).map(|e| e as u64);
-            let mut push = |c: Scalar, power: u64| terms.push((c, exponents().chain([power]).collect()));
+            let mut push = |c: Scalar, power: u64| {
+                terms.coefficients.push(c);
+                terms.exponents.extend(exponents().chain([power]));
+            };
             if let Domain::Galois(field) = domain {
                 field
                     .coefficients(c.residue())
@@ -60,19 +60,68 @@ impl<'a> Flint<'a> {
     }
 
     pub(crate) fn import(&self, sparse: Sparse) -> Result<Poly> {
-        let (domain, mut terms) = (self.ring.domain(), self.ring.terms(sparse.len()));
-        for (c, exponents) in sparse {
-            let exponents: Vec<i32> = exponents.into_iter().map(|e| e as i32).collect();
+        let (domain, mut terms) = (self.ring.domain(), self.ring.terms(sparse.coefficients.len()));
+        let mut monomial = self.ring.monoid().one();
+        for (c, exponents) in sparse.terms() {
+            let exponents = exponents.iter().map(|&e| i32::try_from(e).map_err(|_| Error::MonomialOverflow));
+            let (c, exponents) = (c.clone(), exponents.collect::<Result<Exponents>>()?);
             let (exponents, power) = exponents.split_at(self.ring.variables());
             let c = match (domain, domain.extension::<Residues>()) {
                 (Domain::Galois(field), _) => (c.residue() * field.prime_field().prime().pow(power[0] as u32)).into(),
                 (_, Some(field)) => field.element(field.ring().term(c, power)?),
                 _ => c,
             };
-            terms.push(c, &self.ring.monoid().encode(exponents)?);
+            self.ring.monoid().encode_into(exponents, &mut monomial)?;
+            terms.push(c, &monomial);
         }
         Ok(self.ring.collect(terms))
     }
+
+    /// None if FLINT gives up, or if a division leaves a remainder.
+    pub(crate) fn combine(&self, operation: Operation, f: &Poly, g: &Poly) -> Result<Option<Poly>> {
+        // With more terms, or a higher exponent, FLINT may be busy for a noticeable time.
+        let (terms, exponent) = match operation {
+            Operation::Gcd => (200, 200),
+            Operation::ExactQuotient => (2000, 200),
+            Operation::Resultant(_) => (8, 8),
+        };
+        let is_large = [f, g].iter().any(|f| exceeds(self.ring, f, terms, exponent));
+        let (coefficients, variables) = (self.coefficients.clone(), self.ring.variables());
+        let (f, g) = (self.export(f), self.export(g));
+        let call = move || multivariate::combine(&coefficients, variables, operation, &f, &g);
+        interruptibly(self.ring.interrupt(), is_large, call)?.map(|found| self.import(found)).transpose()
+    }
+}
+
+pub(crate) fn exceeds(ring: &Ring, f: &Poly, terms: usize, exponent: i32) -> bool {
+    f.len() > terms || f.monomials().any(|m| ring.monoid().decode(m).any(|e| e > exponent))
+}
+
+pub(crate) fn is_integral(f: &Poly) -> bool {
+    !f.coefficients().iter().any(|c| matches!(c, Scalar::Rational(_)))
+}
+
+/// `f / g`, if that is a polynomial. Over QQ, both have integer coefficients and `g` is primitive.
+pub(crate) fn exact_quotient(ring: &Ring, f: &Poly, g: &Poly) -> Result<Option<Poly>> {
+    match Flint::new(ring).filter(|_| g.len() > 1) {
+        Some(flint) => flint.combine(Operation::ExactQuotient, f, g),
+        None => ring.exact_quotient(f, g),
+    }
+}
+
+/// The coefficients of a polynomial in one variable, the constant first.
+pub(crate) fn to_coefficients(ring: &Ring, f: &Poly, variable: usize) -> Vec<Scalar> {
+    let mut coefficients = vec![Scalar::ZERO; ring.degree_in(f, variable).map_or(0, |degree| degree as usize + 1)];
+    f.terms().for_each(|(c, m)| coefficients[ring.monoid().exponent(m, variable) as usize] = c.clone());
+    coefficients
+}
+
+pub(crate) fn from_coefficients(ring: &Ring, variable: usize, coefficients: Vec<Scalar>) -> Result<Poly> {
+    let (base, mut terms) = (ring.monoid().variable(variable), ring.terms(coefficients.len()));
+    for (exponent, c) in coefficients.into_iter().enumerate().rev() {
+        terms.push(c, &ring.monoid().power(&base, exponent as i64)?);
+    }
+    Ok(ring.collect(terms))
 }
 
 pub(crate) fn plain_ring(domain: Domain, variables: usize, like: &Ring) -> Ring {
@@ -102,6 +151,10 @@ impl<'a> Unfolded<'a> {
             }
         }
         Ok(self.flat.collect(terms))
+    }
+
+    pub(crate) fn lifted(&self, field: &Residues, f: &Poly) -> Result<Poly> {
+        self.unfold(f, &f.coefficients().iter().map(|c| field.lift(c)).collect::<Vec<_>>())
     }
 
     pub(crate) fn fold(&self, f: &Poly, element: impl Fn(Poly) -> Result<Scalar>) -> Result<Poly> {
@@ -170,7 +223,7 @@ impl<'a> OverField<'a> {
 
     pub(crate) fn unfold(&self, f: &Poly) -> Result<Poly> {
         let unfolded = Unfolded::new(&self.folded, self.field.ring());
-        let flat = unfolded.unfold(f, &f.coefficients().iter().map(|c| self.field.lift(c)).collect::<Vec<_>>())?;
+        let flat = unfolded.lifted(&self.field, f)?;
         Ok(self.ring.rename(&unfolded.flat, &flat, |v| Some(self.variables[v]))?.unwrap_or_default())
     }
 }

@@ -2,9 +2,9 @@ use m2k_arith::{Error, Result};
 use m2k_flint::{interruptibly, multivariate};
 use m2k_poly::{Poly, Ring};
 
-use crate::bridge::{Flint, OverField, Unfolded};
+use crate::bridge::{Flint, OverField, Unfolded, exceeds};
 use crate::gcd::require_exact_commutative;
-use crate::{Fractions, Residues, algebraic};
+use crate::{Fractions, Residues, algebraic, binomials, interpolation};
 
 /// `unit` times the powers of `factors`, which are irreducible, normalised as by `Ring::normalize`, and ascending.
 ///
@@ -46,9 +46,18 @@ pub fn factor(ring: &Ring, f: &Poly) -> Result<Factorization> {
 
 /// The factors up to constants, possibly with constants among them.
 fn irreducibles(ring: &Ring, f: &Poly) -> Result<Vec<(Poly, u64)>> {
+    if binomials::is_evidently_irreducible(ring, f) {
+        return Ok(vec![(f.clone(), 1)]);
+    }
+    if let Some(found) = binomials::cyclotomic_factors(ring, f)? {
+        return Ok(found);
+    }
+    if let Some(found) = interpolation::irreducibles(ring, f)? {
+        return Ok(found);
+    }
     if let Some(flint) = Flint::new(ring) {
         let (coefficients, variables, terms) = (flint.coefficients.clone(), ring.variables(), flint.export(f));
-        let is_large = f.len() > 20 || f.monomials().any(|m| ring.monoid().decode(m).any(|e| e > 20));
+        let is_large = exceeds(ring, f, 20, 20);
         let found =
             interruptibly(ring.interrupt(), is_large, move || multivariate::factor(&coefficients, variables, &terms))?;
         return found.ok_or(Error::TooLarge)?.into_iter().map(|(f, count)| Ok((flint.import(f)?, count))).collect();

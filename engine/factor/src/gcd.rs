@@ -1,16 +1,9 @@
 use m2k_arith::{Error, Result, Scalar};
-use m2k_flint::{interruptibly, multivariate};
+use m2k_flint::multivariate::Operation;
 use m2k_poly::{Poly, Ring};
 
 use crate::bridge::{Flint, OverField, Unfolded};
-use crate::{Fractions, pseudo_remainder};
-
-/// Polynomials with more terms, or a higher exponent, may keep FLINT busy for a noticeable time.
-const QUICK_SIZE: usize = 200;
-
-pub(crate) fn is_large(ring: &Ring, f: &Poly) -> bool {
-    f.len() > QUICK_SIZE || f.monomials().any(|m| ring.monoid().decode(m).any(|e| e as usize > QUICK_SIZE))
-}
+use crate::{Fractions, interpolation, number_fields, pseudo_remainder};
 
 pub(crate) fn require_exact_commutative(ring: &Ring) -> Result<()> {
     let usable = ring.is_commutative() && ring.domain().is_exact();
@@ -40,13 +33,10 @@ fn associate_of_gcd(ring: &Ring, f: &Poly, g: &Poly) -> Result<Poly> {
     let ((a, f), (b, g)) = (ring.monomial_content(f)?, ring.monomial_content(g)?);
     let rest = if f.len() == 1 || g.len() == 1 {
         ring.one()
+    } else if let Some(divisor) = interpolation::gcd(ring, &f, &g)? {
+        divisor
     } else if let Some(flint) = Flint::new(ring) {
-        let (coefficients, variables, terms) =
-            (flint.coefficients.clone(), ring.variables(), [&f, &g].map(|f| flint.export(f)));
-        let call = move || multivariate::gcd(&coefficients, variables, &terms[0], &terms[1]);
-        flint.import(
-            interruptibly(ring.interrupt(), is_large(ring, &f) || is_large(ring, &g), call)?.ok_or(Error::TooLarge)?,
-        )?
+        flint.combine(Operation::Gcd, &f, &g)?.ok_or(Error::TooLarge)?
     } else if let Some(field) =
         ring.domain().extension::<Fractions>().filter(|field| field.ring().relations().is_empty())
     {
@@ -54,6 +44,8 @@ fn associate_of_gcd(ring: &Ring, f: &Poly, g: &Poly) -> Result<Poly> {
         let divisor =
             gcd(&unfolded.flat, &unfolded.clear_denominators(field, &f)?, &unfolded.clear_denominators(field, &g)?)?;
         unfolded.fold(&divisor, |c| field.fraction(&c, &field.ring().one()))?
+    } else if let Some(divisor) = number_fields::gcd(ring, &f, &g)? {
+        divisor
     } else {
         remainder_sequence(ring, &f, &g)?
     };

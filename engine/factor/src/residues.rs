@@ -11,6 +11,7 @@ use crate::extended_gcd;
 pub struct Residues {
     ring: Arc<Ring>,
     non_unit: OnceLock<Poly>,
+    is_simple: OnceLock<bool>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -27,7 +28,7 @@ impl Residues {
         if !ring.is_commutative() || !ring.domain().is_exact() || !ring.domain().is_field() {
             return Err(Error::unsupported("declaring a ring a field unless it is commutative over an exact field"));
         }
-        Ok(Self { ring: Arc::new(ring.uninterruptible()), non_unit: OnceLock::new() })
+        Ok(Self { ring: Arc::new(ring.uninterruptible()), non_unit: OnceLock::new(), is_simple: OnceLock::new() })
     }
 
     pub fn ring(&self) -> &Arc<Ring> {
@@ -37,6 +38,18 @@ impl Residues {
     /// The first nonzero element that turned out to have no inverse.
     pub fn non_unit(&self) -> Option<&Poly> {
         self.non_unit.get()
+    }
+
+    /// The relation of a ring with one generator over QQ or ZZ/p, if it is irreducible.
+    pub(crate) fn minimal_polynomial(&self) -> Option<&Poly> {
+        let (Domain::Rationals | Domain::Prime(_), [minimal], 1) =
+            (self.ring.domain(), self.ring.relations(), self.ring.variables())
+        else {
+            return None;
+        };
+        let is_irreducible =
+            || crate::factor(&self.ring.ambient(), minimal).is_ok_and(|found| matches!(found.factors[..], [(_, 1)]));
+        self.is_simple.get_or_init(is_irreducible).then_some(minimal)
     }
 
     pub fn lift(&self, a: &Scalar) -> Poly {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use m2k_arith::{Domain, GaloisField, Interrupt, Scalar, Zp};
-use m2k_factor::{Fractions, Residues, factor, gcd};
-use m2k_poly::{Monoid, MonomialOrder, Poly, Ring};
+use m2k_factor::{Fractions, Residues, characteristic_polynomial, extended_gcd, factor, gcd, resultant};
+use m2k_poly::{FreeModule, Matrix, Monoid, MonomialOrder, Poly, Ring};
 use rug::rand::RandState;
 
 fn ring(domain: Domain, variables: usize) -> Ring {
@@ -73,5 +73,53 @@ fn field_elements_have_inverses() {
         let a = domain.add(&generator, &Scalar::ONE);
         let inverse = domain.inverse(&a).unwrap();
         assert_eq!(domain.add(&domain.mul(&generator, &inverse), &inverse), Scalar::ONE);
+    }
+}
+
+fn random_univariate(ring: &Ring, degree: usize, random: &mut RandState) -> Poly {
+    let domain = ring.domain();
+    (0..degree).fold(ring.one(), |f, _| {
+        let c = domain.div_rem(&domain.integer(random.below(1000).into()), &domain.integer(3)).unwrap().0;
+        ring.add(&ring.mul(&f, &ring.variable(0)).unwrap(), &ring.constant(c))
+    })
+}
+
+#[test]
+fn cofactors_combine_to_the_gcd_and_resultants_multiply() {
+    let mut random = RandState::new();
+    for ring in [Domain::Rationals, Domain::Prime(Zp::new(7)), Domain::Prime(Zp::new(32003))].map(|d| ring(d, 1)) {
+        let [f, g, h] = [5, 7, 3].map(|degree| random_univariate(&ring, degree, &mut random));
+        let (fh, gh) = (ring.mul(&f, &h).unwrap(), ring.mul(&g, &h).unwrap());
+        let (d, a, b) = extended_gcd(&ring, &fh, &gh).unwrap();
+        assert_eq!(ring.add(&ring.mul(&a, &fh).unwrap(), &ring.mul(&b, &gh).unwrap()), d);
+        assert_eq!(ring.normalize(&d), gcd(&ring, &fh, &gh));
+        let against_g = |f: &Poly| resultant(&ring, f, &g, 0).unwrap().unwrap();
+        assert_eq!(against_g(&fh), ring.mul(&against_g(&f), &against_g(&h)).unwrap());
+    }
+}
+
+#[test]
+fn a_companion_matrix_has_its_polynomial() {
+    let mut random = RandState::new();
+    for ring in [Domain::Rationals, Domain::Prime(Zp::new(2))].map(|d| Arc::new(ring(d, 1))) {
+        let f = ring.pow(&random_univariate(&ring, 4, &mut random), 5).unwrap();
+        let column = |k: i32| {
+            let product = ring.remainder(&ring.term(Scalar::ONE, &[k + 1]).unwrap(), std::slice::from_ref(&f)).unwrap();
+            product.terms().map(|(c, m)| (ring.monoid().exponent(m, 0) as usize, ring.constant(c.clone()))).collect()
+        };
+        let module = FreeModule::new((0..20).map(|_| ring.monoid().zero_degree()));
+        let companion = Matrix::new(ring.clone(), module.clone(), module, (0..20).map(column).collect());
+        assert_eq!(characteristic_polynomial(&ring, &companion).unwrap(), f);
+    }
+}
+
+#[test]
+fn binomials_split_by_the_divisors_of_their_exponent() {
+    let ring = ring(Domain::Integers, 2);
+    for (sign, count) in [(-1i64, 6), (1, 2)] {
+        let f = ring.add(&ring.term(Scalar::ONE, &[24, 0]).unwrap(), &ring.term(sign.into(), &[0, 36]).unwrap());
+        let found = factor(&ring, &f).unwrap();
+        assert_eq!(found.factors.len(), count);
+        assert_eq!(found.factors.iter().fold(found.unit, |p, (f, _)| ring.mul(&p, f).unwrap()), f);
     }
 }

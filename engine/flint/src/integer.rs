@@ -26,6 +26,19 @@ impl Fmpz {
         integer
     }
 
+    /// The numerator of a scalar.
+    pub(crate) fn of(scalar: &Scalar) -> Self {
+        match scalar {
+            Scalar::Small(n) if n.unsigned_abs() < 1 << 62 => Self(*n),
+            _ => Self::new(&scalar.numerator()),
+        }
+    }
+
+    pub(crate) fn to_word(&self) -> u64 {
+        // SAFETY: the integer is initialised.
+        unsafe { flint3_sys::fmpz_get_ui(&self.0) }
+    }
+
     /// Takes ownership of the integer in `place`, and puts this one there.
     pub(crate) fn swap(mut self, place: &mut fmpz) -> Self {
         std::mem::swap(&mut self.0, place);

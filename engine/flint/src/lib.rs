@@ -6,5 +6,6 @@ mod integer;
 pub mod matrix;
 pub mod multivariate;
 pub mod primes;
+pub mod univariate;
 
 pub use detached::{interruptibly, share_allocator};

@@ -54,6 +54,15 @@ impl Dense {
         }
     }
 
+    /// The constant coefficient comes first.
+    pub fn characteristic_polynomial(&self, prime: u32) -> Vec<Scalar> {
+        assert_eq!(self.rows, self.columns);
+        let mut found = crate::univariate::Modular::new(prime.into(), []);
+        // SAFETY: the matrix is square.
+        unsafe { nmod_mat_charpoly(&mut found.0, &Modular::new(self, prime).0) };
+        found.coefficients()
+    }
+
     pub fn product(&self, other: &Self, prime: Option<u32>) -> Self {
         assert_eq!(self.columns, other.rows);
         let result = Self::zero(self.rows, other.columns);
@@ -71,7 +80,7 @@ impl Dense {
     }
 }
 
-fn take_rational(value: &mut fmpq) -> Scalar {
+pub(crate) fn take_rational(value: &mut fmpq) -> Scalar {
     let (numerator, denominator) = (Fmpz(0).swap(&mut value.num), Fmpz(1).swap(&mut value.den));
     if denominator.0 == 1 {
         return numerator.to_scalar();

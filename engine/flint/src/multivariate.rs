@@ -7,16 +7,38 @@ use m2k_arith::Scalar;
 use rug::Integer;
 
 use crate::integer::Fmpz;
+use crate::univariate::Modular;
 
-/// Terms in any order: an integer and an exponent for each variable.
-pub type Sparse = Vec<(Scalar, Vec<u64>)>;
+/// Terms in any order: an integer each, and a row with an exponent for each variable and then one more.
+#[derive(Default)]
+pub struct Sparse {
+    pub coefficients: Vec<Scalar>,
+    pub exponents: Vec<u64>,
+}
+
+impl Sparse {
+    pub fn terms(&self) -> impl Iterator<Item = (&Scalar, &[u64])> {
+        let width = self.exponents.len().checked_div(self.coefficients.len()).unwrap_or(1);
+        self.coefficients.iter().zip(self.exponents.chunks_exact(width))
+    }
+}
+
+/// What makes one polynomial of two.
+#[derive(Clone, Copy)]
+pub enum Operation {
+    Gcd,
+    /// By a divisor that is not zero.
+    ExactQuotient,
+    /// In the variable with this index.
+    Resultant(usize),
+}
 
 #[derive(Clone, Debug)]
 pub enum Coefficients {
     Integers,
     /// A prime field.
     Modulo(Integer),
-    /// (ZZ/p)[a]/(modulus), with an irreducible modulus given constant term first. Terms carry one more exponent, that of a.
+    /// (ZZ/p)[a]/(modulus), with an irreducible modulus given constant term first. The last exponent of a term is that of a.
     Extension {
         prime: u32,
         modulus: Vec<u32>,
@@ -25,18 +47,26 @@ pub enum Coefficients {
 
 /// What FLINT's polynomial types have in common.
 trait Context {
-    fn gcd(&self, f: &Sparse, g: &Sparse) -> Option<Sparse>;
+    fn combine(&self, operation: Operation, f: &Sparse, g: &Sparse) -> Option<Sparse>;
     fn factor(&self, f: &Sparse) -> Option<Vec<(Sparse, u64)>>;
 }
 
-/// A greatest common divisor, unless FLINT gives up.
-pub fn gcd(coefficients: &Coefficients, variables: usize, f: &Sparse, g: &Sparse) -> Option<Sparse> {
-    context(coefficients, variables).gcd(f, g)
+/// None if FLINT gives up, or if a division leaves a remainder.
+pub fn combine(
+    coefficients: &Coefficients,
+    variables: usize,
+    operation: Operation,
+    f: &Sparse,
+    g: &Sparse,
+) -> Option<Sparse> {
+    // Terms mostly come in this order, which suits a division as well as any and spares two sorts.
+    let order = if let Operation::ExactQuotient = operation { ordering_t_ORD_DEGREVLEX } else { ordering_t_ORD_LEX };
+    context(coefficients, variables, order).combine(operation, f, g)
 }
 
 /// The irreducible factors that are not constants, with their multiplicities, unless FLINT gives up.
 pub fn factor(coefficients: &Coefficients, variables: usize, f: &Sparse) -> Option<Vec<(Sparse, u64)>> {
-    context(coefficients, variables).factor(f)
+    context(coefficients, variables, ordering_t_ORD_LEX).factor(f)
 }
 
 /// The Conway polynomial, constant term first, if FLINT's table has it.
@@ -47,8 +77,8 @@ pub fn conway_polynomial(prime: u32, degree: u32) -> Option<Vec<u32>> {
     (found != 0).then(|| coefficients.into_iter().map(|c| c as u32).collect())
 }
 
-fn context(coefficients: &Coefficients, variables: usize) -> Box<dyn Context> {
-    let (count, order) = (variables as slong, ordering_t_ORD_LEX);
+fn context(coefficients: &Coefficients, variables: usize, order: ordering_t) -> Box<dyn Context> {
+    let count = variables as slong;
     // SAFETY: each context is plain data that FLINT initialises in its final place; moduli are prime.
     unsafe {
         match coefficients {
@@ -68,8 +98,7 @@ fn context(coefficients: &Coefficients, variables: usize) -> Box<dyn Context> {
                 context
             }
             Coefficients::Extension { prime, modulus } => {
-                let (mut minimal, mut field) = (Univariate::new((*prime).into()), zeroed());
-                (0..).zip(modulus).for_each(|(i, &c)| nmod_poly_set_coeff_ui(&mut minimal.0, i, c.into()));
+                let (minimal, mut field) = (Modular::new((*prime).into(), modulus.iter().copied()), zeroed());
                 fq_nmod_ctx_init_modulus(&mut field, &minimal.0, c"a".as_ptr());
                 let mut context = Box::new(OverExtension(zeroed(), variables));
                 fq_nmod_mpoly_ctx_init(&mut context.0, count, order, &field);
@@ -80,31 +109,11 @@ fn context(coefficients: &Coefficients, variables: usize) -> Box<dyn Context> {
     }
 }
 
-struct Univariate(nmod_poly_struct);
-
-impl Univariate {
-    fn new(prime: u64) -> Self {
-        // SAFETY: initialises plain data.
-        unsafe {
-            let mut polynomial = zeroed();
-            nmod_poly_init(&mut polynomial, prime);
-            Self(polynomial)
-        }
-    }
-}
-
-impl Drop for Univariate {
-    fn drop(&mut self) {
-        // SAFETY: the polynomial is initialised, and not used again.
-        unsafe { nmod_poly_clear(&mut self.0) }
-    }
-}
-
 /// Implements `Context` for one of FLINT's families of functions. `push` appends a term, and `read`
-/// gives the integers in a term's coefficient, by power of the field's generator.
+/// appends the integers in a term's coefficient, by power of the field's generator.
 macro_rules! family {
-    ($name:ident, $context:ty, $poly:ty, [$clear_context:ident, $init:ident, $clear:ident, $sort:ident, $combine:ident,
-     $exponents:ident, $gcd:ident, $factor:ident, $init_factors:ident, $clear_factors:ident], $push:expr, $read:expr) => {
+    ($name:ident, $context:ty, $poly:ty, [$clear_context:ident, $init:ident, $clear:ident, $is_canonical:ident, $sort:ident, $combine:ident,
+     $exponents:ident, $gcd:ident, $divides:ident, $resultant:ident, $factor:ident, $init_factors:ident, $clear_factors:ident], $push:expr, $read:expr) => {
         struct $name($context, usize);
 
         impl $name {
@@ -114,26 +123,28 @@ macro_rules! family {
                 unsafe {
                     let mut f = zeroed();
                     $init(&mut f, &self.0);
-                    for (c, exponents) in terms {
-                        assert!(exponents.len() >= self.1);
+                    for (c, exponents) in terms.terms() {
+                        assert!(exponents.len() > self.1);
                         push(&mut f, c, exponents, &self.0);
                     }
-                    $sort(&mut f, &self.0);
-                    $combine(&mut f, &self.0);
+                    if $is_canonical(&f, &self.0) == 0 {
+                        $sort(&mut f, &self.0);
+                        $combine(&mut f, &self.0);
+                    }
                     f
                 }
             }
 
             fn export(&self, f: &$poly) -> Sparse {
-                let read: fn(&$poly, slong, &$context) -> Vec<Scalar> = $read;
-                let mut terms = Sparse::new();
+                let read: fn(&$poly, slong, &$context, &mut Vec<Scalar>) = $read;
+                let (mut terms, mut exponents) = (Sparse::default(), vec![0; self.1]);
                 for index in 0..f.length {
-                    let mut exponents = vec![0; self.1 + 1];
                     // SAFETY: the term exists, and there is room for its exponents.
                     unsafe { $exponents(exponents.as_mut_ptr(), f, index, &self.0) };
-                    for c in read(f, index, &self.0) {
-                        terms.push((c, exponents.clone()));
-                        exponents[self.1] += 1;
+                    let before = terms.coefficients.len();
+                    read(f, index, &self.0, &mut terms.coefficients);
+                    for power in 0..terms.coefficients.len() - before {
+                        terms.exponents.extend(exponents.iter().copied().chain([power as u64]));
                     }
                 }
                 terms
@@ -141,12 +152,18 @@ macro_rules! family {
         }
 
         impl Context for $name {
-            fn gcd(&self, f: &Sparse, g: &Sparse) -> Option<Sparse> {
-                let [mut f, mut g, mut divisor] = [f, g, &Sparse::new()].map(|terms| self.import(terms));
+            fn combine(&self, operation: Operation, f: &Sparse, g: &Sparse) -> Option<Sparse> {
+                let [mut f, mut g, mut found] = [f, g, &Sparse::default()].map(|terms| self.import(terms));
                 // SAFETY: the three polynomials belong to this context, and are cleared after their last use.
                 unsafe {
-                    let result = ($gcd(&mut divisor, &f, &g, &self.0) != 0).then(|| self.export(&divisor));
-                    [&mut f, &mut g, &mut divisor].into_iter().for_each(|used| $clear(used, &self.0));
+                    let succeeded = match operation {
+                        Operation::Gcd => $gcd(&mut found, &f, &g, &self.0),
+                        Operation::ExactQuotient if g.length > 0 => $divides(&mut found, &f, &g, &self.0),
+                        Operation::Resultant(v) if v < self.1 => $resultant(&mut found, &f, &g, v as slong, &self.0),
+                        _ => 0,
+                    };
+                    let result = (succeeded != 0).then(|| self.export(&found));
+                    [&mut f, &mut g, &mut found].into_iter().for_each(|used| $clear(used, &self.0));
                     result
                 }
             }
@@ -187,21 +204,22 @@ family!(
         fmpz_mpoly_ctx_clear,
         fmpz_mpoly_init,
         fmpz_mpoly_clear,
+        fmpz_mpoly_is_canonical,
         fmpz_mpoly_sort_terms,
         fmpz_mpoly_combine_like_terms,
         fmpz_mpoly_get_term_exp_ui,
         fmpz_mpoly_gcd,
+        fmpz_mpoly_divides,
+        fmpz_mpoly_resultant,
         fmpz_mpoly_factor,
         fmpz_mpoly_factor_init,
         fmpz_mpoly_factor_clear
     ],
-    |f, c, exponents, context| unsafe {
-        fmpz_mpoly_push_term_fmpz_ui(f, &Fmpz::new(&c.numerator()).0, exponents.as_ptr(), context)
-    },
-    |f, index, context| {
+    |f, c, exponents, context| unsafe { fmpz_mpoly_push_term_fmpz_ui(f, &Fmpz::of(c).0, exponents.as_ptr(), context) },
+    |f, index, context, found| {
         let mut c = Fmpz::default();
         unsafe { fmpz_mpoly_get_term_coeff_fmpz(&mut c.0, f, index, context) };
-        vec![c.to_scalar()]
+        found.push(c.to_scalar())
     }
 );
 family!(
@@ -212,18 +230,22 @@ family!(
         nmod_mpoly_ctx_clear,
         nmod_mpoly_init,
         nmod_mpoly_clear,
+        nmod_mpoly_is_canonical,
         nmod_mpoly_sort_terms,
         nmod_mpoly_combine_like_terms,
         nmod_mpoly_get_term_exp_ui,
         nmod_mpoly_gcd,
+        nmod_mpoly_divides,
+        nmod_mpoly_resultant,
         nmod_mpoly_factor,
         nmod_mpoly_factor_init,
         nmod_mpoly_factor_clear
     ],
     |f, c, exponents, context| unsafe {
-        nmod_mpoly_push_term_ui_ui(f, c.numerator().to_u64_wrapping(), exponents.as_ptr(), context)
+        nmod_mpoly_push_term_ui_ui(f, Fmpz::of(c).to_word(), exponents.as_ptr(), context)
     },
-    |f, index, context| vec![Scalar::Small(unsafe { nmod_mpoly_get_term_coeff_ui(f, index, context) } as i64)]
+    |f, index, context, found| found
+        .push(Scalar::Small(unsafe { nmod_mpoly_get_term_coeff_ui(f, index, context) } as i64))
 );
 family!(
     OverLargePrime,
@@ -233,21 +255,24 @@ family!(
         fmpz_mod_mpoly_ctx_clear,
         fmpz_mod_mpoly_init,
         fmpz_mod_mpoly_clear,
+        fmpz_mod_mpoly_is_canonical,
         fmpz_mod_mpoly_sort_terms,
         fmpz_mod_mpoly_combine_like_terms,
         fmpz_mod_mpoly_get_term_exp_ui,
         fmpz_mod_mpoly_gcd,
+        fmpz_mod_mpoly_divides,
+        fmpz_mod_mpoly_resultant,
         fmpz_mod_mpoly_factor,
         fmpz_mod_mpoly_factor_init,
         fmpz_mod_mpoly_factor_clear
     ],
     |f, c, exponents, context| unsafe {
-        fmpz_mod_mpoly_push_term_fmpz_ui(f, &Fmpz::new(&c.numerator()).0, exponents.as_ptr(), context)
+        fmpz_mod_mpoly_push_term_fmpz_ui(f, &Fmpz::of(c).0, exponents.as_ptr(), context)
     },
-    |f, index, context| {
+    |f, index, context, found| {
         let mut c = Fmpz::default();
         unsafe { fmpz_mod_mpoly_get_term_coeff_fmpz(&mut c.0, f, index, context) };
-        vec![c.to_scalar()]
+        found.push(c.to_scalar())
     }
 );
 family!(
@@ -258,22 +283,25 @@ family!(
         fq_nmod_mpoly_ctx_clear,
         fq_nmod_mpoly_init,
         fq_nmod_mpoly_clear,
+        fq_nmod_mpoly_is_canonical,
         fq_nmod_mpoly_sort_terms,
         fq_nmod_mpoly_combine_like_terms,
         fq_nmod_mpoly_get_term_exp_ui,
         fq_nmod_mpoly_gcd,
+        fq_nmod_mpoly_divides,
+        fq_nmod_mpoly_resultant,
         fq_nmod_mpoly_factor,
         fq_nmod_mpoly_factor_init,
         fq_nmod_mpoly_factor_clear
     ],
     |f, c, exponents, context| unsafe {
-        let mut element = Univariate::new(context.fqctx[0].mod_.n);
+        let mut element = Modular::new(context.fqctx[0].mod_.n, []);
         nmod_poly_set_coeff_ui(&mut element.0, exponents[exponents.len() - 1] as slong, c.residue().into());
         fq_nmod_mpoly_push_term_fq_nmod_ui(f, &element.0, exponents.as_ptr(), context)
     },
-    |f, index, context| unsafe {
-        let mut element = Univariate::new(context.fqctx[0].mod_.n);
+    |f, index, context, found| unsafe {
+        let mut element = Modular::new(context.fqctx[0].mod_.n, []);
         fq_nmod_mpoly_get_term_coeff_fq_nmod(&mut element.0, f, index, context);
-        (0..element.0.length).map(|i| Scalar::Small(nmod_poly_get_coeff_ui(&element.0, i) as i64)).collect()
+        found.extend(element.coefficients())
     }
 );

@@ -19,6 +19,7 @@ mod transport;
 
 pub use computation::Computation;
 pub use linear::VectorPath;
+pub use modular::Reconstructor;
 pub use options::{Algorithm, Limits, Options};
 pub use primes::Primes;
 pub use transport::{to_grevlex, transport, with_graded_order};

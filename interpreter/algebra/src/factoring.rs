@@ -3,7 +3,9 @@ use m2k_runtime::{Result, Value, Vm};
 
 use crate::coercion::common;
 use crate::element::Element;
+use crate::matrix::Entries;
 use crate::registry::Registry;
+use crate::ring::Ring;
 
 pub fn register(vm: &mut Vm) {
     vm.primitive("engineGcd", |vm: &mut Vm, f: Value, g: Value| {
@@ -16,6 +18,20 @@ pub fn register(vm: &mut Vm) {
         Result::Ok(Value::sequence(parts.map(|part| ring.value(part))))
     });
     vm.primitive("engineFactor", factor);
+    vm.primitive("engineFactorsOfEntries", |row: Entries| {
+        let factors = |f: &Poly| {
+            let found = m2k_factor::factor(&row.ring.engine, f)?.factors;
+            Result::Ok(found.into_iter().map(|(factor, _)| row.ring.value(factor)).collect::<Value>())
+        };
+        row.matrix.rows().concat().iter().map(factors).collect::<Result<Value>>()
+    });
+    vm.primitive("engineResultant", |vm: &mut Vm, f: Value, g: Value, variable: usize| {
+        let (ring, f, g) = common(vm, "resultant", &f, &g)?;
+        Result::Ok(m2k_factor::resultant(&ring.engine, &f, &g, variable)?.map(|found| ring.value(found)))
+    });
+    vm.primitive("engineCharacteristicPolynomial", |matrix: Entries, ring: Ring| {
+        Result::Ok(ring.value(m2k_factor::characteristic_polynomial(&ring.engine, &matrix.matrix)?))
+    });
     vm.primitive("engineConwayPolynomial", |prime: u32, degree: u32| {
         m2k_factor::conway_polynomial(prime, degree.min(1 << 16))
     });

@@ -16,6 +16,11 @@ pub fn register(vm: &mut Vm) {
     binary(vm, "engineMonomialIntersection", |a, b| {
         generators(a, &ideal(a).intersect(&ideal(b), a.ring().interrupt())?)
     });
+    binary(vm, "engineMonomialProduct", |a, b| generators(a, &ideal(a).product(&ideal(b), a.ring().interrupt())?));
+    vm.primitive("engineSmallestCovers", |a: Entries, wants_all: bool| {
+        let covers = ideal(&a.matrix).smallest_covers(wants_all, a.ring.engine.interrupt())?;
+        Result::Ok(covers.into_iter().map(|cover| cover.into_iter().collect::<Value>()).collect::<Value>())
+    });
     binary(vm, "engineMonomialQuotient", |a, b| {
         let (numerator, one) = (ideal(a), std::iter::repeat_n(0, a.ring().variables()).collect());
         let mut quotient = MonomialIdeal::new(numerator.variables(), [one]);

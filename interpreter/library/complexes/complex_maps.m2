@@ -2,10 +2,6 @@
 
 export {"isComplexMorphism"}
 
-source ComplexMap := f -> f.source
-target ComplexMap := f -> f.target
-ring ComplexMap := f -> ring f.source
-degree ComplexMap := f -> f.degree
 concentration ComplexMap := f ->
     (max(min f.source, min f.target - f.degree), min(max f.source, max f.target - f.degree))
 
@@ -86,42 +82,29 @@ requireMorphism = f -> if not isComplexMorphism f then error "expected a morphis
 
 -- Arithmetic.
 
-termwise := (f, change) -> mapWith(target f, source f, degree f, i -> change f_i)
-- ComplexMap := f -> termwise(f, minus)
+installGradedMapMethods(ComplexMap, mapWith)
 ComplexMap + ComplexMap := ComplexMap => (f, g) -> (
     if source f != source g or target f != target g then error "expected maps with the same source and target";
     if degree f != degree g then (if f == 0 then g else if g == 0 then f else error "expected maps of the same degree")
     else mapWith(target f, source f, degree f, i -> if g_i == 0 then f_i else if f_i == 0 then g_i else f_i + g_i))
-ComplexMap - ComplexMap := ComplexMap => (f, g) -> f + -g
 ComplexMap * ComplexMap := ComplexMap => (f, g) -> mapWith(target f, source g, degree f + degree g, i -> (
     (left, right) := (f_(i + degree g), g_i);
     if numColumns left == numRows right then left * right
     else if left != 0 and right != 0 then error "expected maps of complexes that can be composed"))
-scan({RingElement, Number}, Scalar -> (
-    Scalar * ComplexMap := (c, f) -> termwise(f, g -> c * g);
-    ComplexMap * Scalar := (f, c) -> termwise(f, g -> g * c);
-    Scalar + ComplexMap := (c, f) -> c * id_(source f) + f;
-    ComplexMap + Scalar := (f, c) -> c + f;
-    Scalar - ComplexMap := (c, f) -> c + -f;
-    ComplexMap - Scalar := (f, c) -> -c + f))
 
 ComplexMap Array := ComplexMap => (f, shift) ->
     withZeros(apply(storedSpots f, i -> i - shiftOf shift),
         mapWith((target f) shift, (source f) shift, degree f, i -> f_(i + shiftOf shift)))
-sum ComplexMap := Matrix => f -> blockMap(sum target f, sum source f, (j, i) -> if j == i + degree f then f_i)
 
 -- Direct sums and blocks.
 
-commonDegree := maps -> if same apply(maps, degree) then degree maps#0 else error "expected maps of the same degree"
 ComplexMap.directSum = maps -> (
     sumOf := complexes -> if #complexes == 2 then complexes#0 ++ complexes#1 else directSum complexes;
-    (D, C, d) := (sumOf apply(maps, target), sumOf apply(maps, source), commonDegree maps);
     whole := withZeros(unique flatten apply(toList maps, storedSpots),
-        mapWith(D, C, d, i -> blockMap(D_(i + d), C_i, (j, k) -> if j == k then maps#j_i)));
+        diagonalMap(mapWith, sumOf apply(maps, target), sumOf apply(maps, source), maps));
     whole.cache.components = toList maps;
     whole)
 directSum ComplexMap := f -> directSum(1 : f)
-ComplexMap ++ ComplexMap := ComplexMap => (f, g) -> directSum(f, g)
 components ComplexMap := f -> f.cache.components ?? {f}
 ComplexMap | ComplexMap := ComplexMap => (f, g) -> (
     if target f != target g then error "expected maps with the same target";
@@ -129,5 +112,3 @@ ComplexMap | ComplexMap := ComplexMap => (f, g) -> (
 ComplexMap || ComplexMap := ComplexMap => (f, g) -> (
     if source f != source g then error "expected maps with the same source";
     mapWith(target f ++ target g, source f, commonDegree {f, g}, i -> cover f_i || cover g_i))
-ComplexMap _ Array := ComplexMap => (f, names) -> f * (source f)_names
-ComplexMap ^ Array := ComplexMap => (f, names) -> (target f)^names * f

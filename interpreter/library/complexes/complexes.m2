@@ -190,5 +190,3 @@ minimalPresentation Complex := prune Complex := Complex => o -> C -> C.cache.min
         else complexWith(ring C, first used, last used, i -> prune C_i, (i, M, N) -> map(M, N, prune C.dd_i));
     D.cache.pruningMap = wholeMapWith(C, D, 0, i -> (prune C_i).cache.pruningMap);
     D)
-minimalPresentation ComplexMap := prune ComplexMap := ComplexMap => o -> f ->
-    mapWith(prune target f, prune source f, degree f, i -> prune f_i)

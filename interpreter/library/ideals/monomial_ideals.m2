@@ -27,8 +27,12 @@ isSquareFree Ideal := I -> isMonomialIdeal I and all((monomialIdeal I)_*, m -> m
 isSquareFree Module := M -> isIdeal M and isSquareFree ideal M
 
 MonomialIdeal + MonomialIdeal := (I, J) -> monomialIdeal(generators I | generators J)
-MonomialIdeal * MonomialIdeal := (I, J) -> monomialIdeal(generators I ** generators J)
-MonomialIdeal ^ ZZ := MonomialIdeal ^ Array := (I, n) -> monomialIdeal generators (ideal I)^n
+MonomialIdeal * MonomialIdeal := (I, J) -> (
+    requireSameRing(I, J);
+    withGenerators engineMonomialProduct(generators I, generators J))
+MonomialIdeal ^ ZZ := (I, n) -> if n < 2 or numgens I < 3 then monomialIdeal generators (ideal I)^n else
+    fold(times, toList(n : I))
+MonomialIdeal ^ Array := (I, n) -> monomialIdeal generators (ideal I)^n
 RingElement * MonomialIdeal := ZZ * MonomialIdeal := (f, I) -> (
     f = promote(f, ring I);
     if f == 0 or size f == 1 and isUnit leadCoefficient f then monomialIdeal f * I else f * ideal I)
@@ -63,9 +67,8 @@ irreducibleDecomposition MonomialIdeal := I -> apply(irreducibleExponents I, e -
 independentSets = method(Options => {Limit => infinity})
 independentSets Ideal := o -> I -> (
     R := ring I;
-    covers := exponentsOf dual monomialRadical monomialIdeal I;
-    smallest := if #covers > 0 then min apply(covers, sum);
-    found := for e in reverse covers list if sum e == smallest then R_(apply(e, i -> 1 - i)) else continue;
+    covers := engineSmallestCovers(generators monomialIdeal I, true);
+    found := apply(rsort apply(covers, rsort), cover -> R_(apply(numgens R, i -> if isMember(i, cover) then 0 else 1)));
     if o.Limit < #found then take(found, o.Limit) else found)
 
 -- The results of moving one factor of a monomial to the variable before it.

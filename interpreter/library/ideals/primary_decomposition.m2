@@ -5,9 +5,7 @@ export {
     "kernelOfLocalization", "localize", "primaryComponent", "primaryDecomposition"}
 
 -- The P-primary component of an ideal of which P is the only minimal prime.
-hull := (I, P) -> (
-    if coefficientRing ring I === ZZ then error "primary decomposition over ZZ is not implemented";
-    if P == 0 then P else trim saturateByAll(I, first overFunctionField(I, dependentVariables P)))
+hull := (I, P) -> if P == 0 then P else trim first contracted(I, dependentVariables P)
 
 -- An element of each of the primes that P does not contain, outside P.
 separators = (P, primes) -> unique for Q in primes list (
@@ -24,22 +22,39 @@ monomialComponents := I -> apply(bySupport I, (places, group) ->
 
 -- The part of the decomposition still missing shows in the colon ideal by the part that is known: the minimal primes
 -- of that are associated, and the component at each is the hull of I plus high enough powers of its generators.
-embeddedComponents := (I, isolated) -> (
-    known := intersectAll(ring I, isolated);
-    flatten while not isSubset(known, I) list for P in flatPrimes quotient(I, known) list for n from 1 do (
+embeddedComponents := (I, known, missing) -> flatten while missing != 1 list
+    for P in flatPrimes missing list for n from 1 do (
         Q := hull(I + generatorPowers(P, n), P);
         smaller := intersect(known, Q);
-        if not isSubset(quotient(I, smaller), P) then (known = smaller; break (P, Q))))
+        if not isSubset(colon := quotient(I, smaller), P) then ((known, missing) = (smaller, colon); break (P, Q)))
+
+-- By Nakayama's lemma, an ideal that its squares generate along with I is the component of I at an isolated point.
+componentAtPoint := (I, P) -> (
+    while not isSubset(P, next := I + generatorPowers(P, 2)) do P = reducedForm next;
+    P)
+
+-- At an isolated prime that does not contain I : radical I, the two are the same.
+decompositionInPlace := (I, primes) -> (
+    R := ring I;
+    if coefficientRing R === ZZ and not any(primes, P -> isSubset(P, I)) and #primes > 0 then
+        error "primary decomposition over ZZ is not implemented";
+    if dim I == 0 and isField coefficientRing R then return apply(primes,
+        if hasFullDegree(I, primes) then P -> (P, P) else P -> (P, if #primes == 1 then trim I else componentAtPoint(I, P)));
+    reduced := intersectionOfPrimes(I, primes);
+    if isSubset(reduced, I) then return apply(primes, P -> (P, P));
+    missing := quotient(I, reduced);
+    components := apply(primes, P ->
+        if not isSubset(missing, P) then P else hull(saturateByAll(I, separators(P, primes)), P));
+    if components =!= primes then missing = quotient(I, reduced = intersectAll(R, components));
+    apply(primes, components, identity) | embeddedComponents(I, reduced, missing))
 
 -- Pairs of a prime and its component.
 flatDecomposition = I -> I.cache.primaryDecomposition ??= (
     if hasMonomialGenerators I and I != 0 then return apply(monomialPrimes I, monomialComponents I, identity);
     primes := flatPrimes I;
     (J, back) := inCheapestOrder I;
-    isolated := P -> if isSubset(P, I) then P else hull(saturateByAll(I, separators(P, primes)), P);
-    found := if J =!= I then apply(flatDecomposition J, pair -> apply(pair, reducedForm @@ back)) else (
-        components := apply(primes, isolated);
-        apply(primes, components, identity) | embeddedComponents(I, components));
+    found := if J =!= I then apply(flatDecomposition J, pair -> apply(pair, reducedForm @@ back))
+        else decompositionInPlace(I, primes);
     ordered := part -> sortedBy(part, (P, Q) -> (codim P, P_*));
     ordered take(found, #primes) | ordered drop(found, #primes))
 

@@ -30,6 +30,16 @@ intersect(Module, Module) := intersectOptions >> o -> (M, N) -> (
     if not sameSpan(relations M, relations N) then error "expected submodules of the same module";
     trimmedIf(o, byStrategy((intersect, Module, Module), o, 1 : (M, N))))
 
+-- Halves keep the ideals in between small.
+intersectAll = (R, ideals) -> (
+    if #ideals <= 1 then return if #ideals == 0 then ideal 1_R else ideals#0;
+    intersect(intersectAll(R, take(ideals, #ideals // 2)), intersectAll(R, drop(ideals, #ideals // 2))))
+
+inTurn := lookup(intersect, List)
+intersect List := true >> o -> items -> (
+    if #o == 0 and #items > 3 and all(items, I -> class I === Ideal) then intersectAll(ring items#0, items)
+    else inTurn(items, o))
+
 -- An algorithm for monomial ideals. Its result is a MonomialIdeal if its first argument is.
 onMonomials = operation -> (o, I, J) -> if hasMonomialGenerators J then (
     if instance(I, MonomialIdeal) then operation(I, J) else if hasMonomialGenerators I then ideal operation(I, J))

@@ -17,7 +17,12 @@ sylvesterMatrix(RingElement, RingElement, RingElement) := (f, g, x) -> (
         shifts(f, m, n) | shifts(g, n, m)))
 
 resultant = method(Options => {Algorithm => null})
-resultant(RingElement, RingElement, RingElement) := o -> (f, g, x) -> determinant sylvesterMatrix(f, g, x)
+resultant(RingElement, RingElement, RingElement) := o -> (f, g, x) -> (
+    -- With many parameters the entries are small, and expanding the determinant is faster.
+    hasFewVariables := ring f === ring x and ring g === ring x and index x =!= null and
+        #unique join(indices f, indices g) <= 4;
+    found := if hasFewVariables then engineResultant(f, g, index x);
+    found ?? determinant sylvesterMatrix(f, g, x))
 
 -- As in Macaulay2, the resultant with the derivative, with no change of sign or division by the lead coefficient.
 discriminant = method(Options => {Algorithm => null})

@@ -23,6 +23,32 @@ byVariable := (I, x, limits) -> (
     (S, there, back) := reordered(R, delete(index x, toList(0 ..< numgens R)), GRevLex);
     ideal back first divideByVariable(generators gb(there I, limits), there x))
 
+-- The variables that cannot divide zero if those of `regular` do not: in a binomial, both terms do or neither.
+alsoRegular := (binomials, regular) -> (
+    while (
+        before := #regular;
+        for sides in binomials do if any(sides, side -> isSubset(side, regular)) then regular += sides#0 + sides#1;
+        #regular > before)
+    do null;
+    regular)
+
+-- A variable that is in no lead term does not divide zero either.
+byVariables := (I, places) -> (
+    R := ring I;
+    binomials := if #places == 1 then {} else
+        for f in I_* list if size f == 2 then apply(terms f, m -> set indices m) else continue;
+    outsideOf := leads -> set(0 ..< numgens R) - set indices leads;
+    (done, pending) := (set {}, set places);
+    if (generators I).cache.?groebnerBases then done = alsoRegular(binomials, outsideOf leadMonomials gb I);
+    while #(pending -= done) > 0 do (
+        x := if #binomials == 0 then max keys pending else
+            last max apply(keys pending, i -> (#(pending * alsoRegular(binomials, done + set {i})), i));
+        (S, there, back) := reordered(R, delete(x, toList(0 ..< numgens R)), GRevLex);
+        (divided, power) := divideByVariable(generators gb there I, last generators S);
+        if power > 0 then I = ideal back divided;
+        done = alsoRegular(binomials, done + set {x} + outsideOf back leadTerm divided));
+    I)
+
 -- The same, after naming a form by a new last variable (Bayer).
 byForm := (I, f, limits) -> (
     R := ring I;
@@ -43,12 +69,31 @@ byBestWay := (I, f, limits) -> (
     else if isUnit f then I
     else if not (isField coefficientRing R and heft R =!= null and isHomogeneous f and isHomogeneous I)
     then byElimination(I, f, limits)
+    else if size f == 1 and #limits == 0 then byVariables(I, indices f)
     else if size f == 1 then fold((J, x) -> byVariable(J, x, limits), I, support f)
     else if all(exponents f, e -> sum e == 1) or #limits > 0 then byForm(I, f, limits)
     else stableQuotient(I, ideal f, limits))
 
 -- For an ideal of a flat polynomial ring.
 saturateByElement = (I, f) -> byBestWay(I, f, unlimited)
+
+-- For forms, the Hilbert series shows this more cheaply than a colon ideal does.
+isRegularModulo := (I, f) -> poincare(I + f) == (1 - (degreesRing ring I)_(degree f)) * poincare I
+
+-- By each of some polynomials, most of which are expected not to divide zero.
+saturateByAll = (I, divisors) -> (
+    R := ring I;
+    if #divisors == 0 or not isField coefficientRing R then return fold(saturateByElement, I, divisors);
+    if heft R === null or not isHomogeneous I or not all(divisors, isHomogeneous) then (
+        (S, there, back) := R.cache#homogenize ??= (
+            T := workingRing(coefficientRing R, numgens R + 1, {});
+            (T, map(T, R, drop(generators T, -1)), map(R, T, append(generators R, 1))));
+        homogenized := f -> homogenize(there f, last generators S);
+        J := saturateByAll(ideal homogenized generators gb I, apply(divisors, homogenized));
+        return back J);
+    I = saturateByElement(I, product select(divisors, f -> size f == 1) * 1_R);
+    for f in divisors do if size f > 1 then while not isRegularModulo(I, f) do I = quotient(I, f);
+    I)
 
 -- The algorithm that intersects the saturations by the generators of J.
 byGenerators := byElement -> (o, I, J) -> (
@@ -66,8 +111,9 @@ byGenerators := byElement -> (o, I, J) -> (
 
 byQuotients := (o, x, J) -> stableQuotient(x, J, limitsIn(ring x, o))
 
-byMonomials := onMonomials((I, J) ->
-    monomialQuotient(I, generatorPowers(J, max prepend(1, flatten flatten apply(I_*, exponents)))))
+byMonomials := onMonomials((I, J) -> (
+    highest := max prepend(1, flatten flatten apply(I_*, exponents));
+    monomialQuotient(I, generatorPowers(ideal monomialRadical J, highest))))
 
 onElement := algorithm -> (o, x, f) -> algorithm(o, x, principalFor(x, f))
 

@@ -138,7 +138,7 @@ hilbertSeries Module := o -> M -> (
     series := Divide{poincare M, seriesDenominator(ring poincare M, flatDegrees ring M)};
     if o.Reduce then reduceHilbert series else series)
 
-hasStandardGrading := R -> all(flatDegrees R, d -> d === {1}) and degreeLength R == 1
+hasStandardGrading = R -> all(flatDegrees R, d -> d === {1}) and degreeLength R == 1
 
 hilbertFunction = method(Options => {Strategy => Default})
 hilbertFunction(ZZ, Module) := hilbertFunction(List, Module) := o -> (d, M) -> (

@@ -33,6 +33,8 @@ joinedOverRingMap = (blocks, shared, summed, join) -> (
 relationsOverSource = (phi, f, N) -> (
     (graph, into, back) := eliminationGraph phi;
     T := ring graph;
-    ungraded := g -> map(T^(numRows g), , into g);
-    found := modulo(ungraded freeMap f, ungraded presentation target f | id_(T^(numRows f)) ** generators graph);
-    map(N, , compress back selectInSubring(1, generators gb map(T^(numRows found), , found))))
+    hefts := heft target phi;
+    F := T^(apply(degrees target f, d -> if hefts === null then 0 else -dotProduct(d, hefts)));
+    inGraph := g -> map(F, , into g);
+    found := modulo(inGraph freeMap f, inGraph presentation target f | F ** generators graph);
+    map(N, , compress back selectInSubring(1, generators gb found)))

@@ -7,10 +7,10 @@ export {
 exportFrom(Core, "Resolution")
 
 importFrom(Core, {
-    "associativityBlock", "augmentation", "blockMap", "engineHasFiniteResolutions", "finiteLimit", "flatVariables",
-    "liftedToResolution", "makeComplex", "mapWith", "mathMLOfTerms", "netOfArrows", "netOfTerms", "retargeted",
-    "scalarRing", "shiftOf", "signed", "spots", "summandPlaces", "summandsOf", "tensorDifferentialBlock",
-    "tensorMapBlock"})
+    "associativityBlock", "augmentation", "blockMap", "diagonalMap", "engineHasFiniteResolutions", "finiteLimit",
+    "flatVariables", "installGradedMapMethods", "liftedToResolution", "makeComplex", "mapWith", "mathMLOfTerms",
+    "netOfArrows", "netOfTerms", "retargeted", "scalarRing", "shiftOf", "signed", "spots", "summandPlaces",
+    "summandsOf", "tensorDifferentialBlock", "tensorMapBlock"})
 
 -- Modules and matrices are stored under their indices, and users may fill these tables in by hand.
 GradedModule = new Type of MutableHashTable

@@ -12,7 +12,7 @@ use crate::progress::{self, Step};
 use m2k_arith::{Error, Result, Scalar};
 use m2k_poly::Vector;
 use rayon::prelude::*;
-use remainder::{Fractions, Reconstructor};
+pub use remainder::{Fractions, Reconstructor};
 use rug::Integer;
 use std::sync::Arc;
 

@@ -27,11 +27,6 @@ inducedMap(ChainComplex, ChainComplex) := o -> (D, C) ->
     gradedMapWith(D, C, o.Degree ?? 0, i -> inducedMap(D_(i + (o.Degree ?? 0)), C_i, Verify => o.Verify))
 id#GradedModule = C -> gradedMapWith(C, C, 0, i -> id_(C_i))
 
-source GradedModuleMap := f -> f.source
-target GradedModuleMap := f -> f.target
-degree GradedModuleMap := f -> f.degree
-ring GradedModuleMap := f -> ring f.source
-
 GradedModuleMap _ ZZ := Matrix => (f, i) -> (
     if f#?i then f#i
     else if f.?Resolution and 0 < i and i <= max f.Resolution.complex then f#i = f.Resolution.complex.dd_i
@@ -42,18 +37,15 @@ complete GradedModuleMap := f -> (if f.?Resolution then scan(occupied f.source, 
 ChainComplexMap#supplyEntry = (f, key) -> if instance(key, ZZ) and (f_key; f#?key) then f#key
 
 isHomogeneous GradedModuleMap := f -> isHomogeneous asComplexMap f
-sum GradedModuleMap := Matrix => f -> blockMap(sum target f, sum source f, (j, i) -> if j == i + degree f then f_i)
 
 -- Arithmetic.
 
-termwise := (f, change) -> gradedMapWith(target f, source f, degree f, i -> change f_i)
+installGradedMapMethods(GradedModuleMap, gradedMapWith)
 requireSame := (F, name, f, g) -> if F f =!= F g and F f != F g then error("expected maps with the same ", name)
 
-- GradedModuleMap := f -> termwise(f, minus)
 GradedModuleMap + GradedModuleMap := (f, g) -> (
     scan({(source, "source"), (target, "target"), (degree, "degree")}, (F, name) -> requireSame(F, name, f, g));
     gradedMapWith(target f, source f, degree f, i -> f_i + g_i))
-GradedModuleMap - GradedModuleMap := (f, g) -> f + -g
 GradedModuleMap * GradedModuleMap := (f, g) ->
     gradedMapWith(target f, source g, degree f + degree g, i -> f_(i + degree g) * g_i)
 GradedModuleMap ^ ZZ := (f, n) -> (
@@ -63,33 +55,20 @@ GradedModuleMap ^ ZZ := (f, n) -> (
 GradedModuleMap == GradedModuleMap := (f, g) -> degree f == degree g and source f == source g and
     target f == target g and all(occupied source f, i -> f_i - g_i == 0)
 scan({RingElement, Number}, Scalar -> (
-    Scalar * GradedModuleMap := (c, f) -> termwise(f, g -> c * g);
-    GradedModuleMap * Scalar := (f, c) -> termwise(f, g -> g * c);
-    Scalar + GradedModuleMap := (c, f) -> c * id_(source f) + f;
-    GradedModuleMap + Scalar := (f, c) -> c + f;
-    Scalar - GradedModuleMap := (c, f) -> c + -f;
-    GradedModuleMap - Scalar := (f, c) -> -c + f;
     GradedModuleMap == Scalar := (f, c) ->
         if c == 0 then all(occupied source f, i -> f_i == 0) else f == c * id_(source f);
     Scalar == GradedModuleMap := (c, f) -> f == c))
 
 GradedModuleMap Array := (f, shift) ->
     gradedMapWith((target f) shift, (source f) shift, degree f, i -> f_(i + shiftOf shift))
-minimalPresentation GradedModuleMap := prune GradedModuleMap := o -> f ->
-    gradedMapWith(prune target f, prune source f, degree f, i -> prune f_i)
 
 -- Direct sums and blocks.
 
-GradedModuleMap.directSum = maps -> (
-    if not same apply(maps, degree) then error "expected maps of the same degree";
-    (D, C, d) := (directSum apply(maps, target), directSum apply(maps, source), degree maps#0);
-    summed(gradedMapWith(D, C, d, i -> blockMap(D_(i + d), C_i, (j, k) -> if j == k then maps#j_i)), maps))
-GradedModuleMap ++ GradedModuleMap := (f, g) -> directSum(f, g)
+GradedModuleMap.directSum = maps ->
+    summed(diagonalMap(gradedMapWith, directSum apply(maps, target), directSum apply(maps, source), maps), maps)
 GradedModuleMap | GradedModuleMap := (f, g) -> (
     scan({(target, "target"), (degree, "degree")}, (F, name) -> requireSame(F, name, f, g));
     gradedMapWith(target f, source f ++ source g, degree f, i -> f_i | g_i))
 GradedModuleMap || GradedModuleMap := (f, g) -> (
     scan({(source, "source"), (degree, "degree")}, (F, name) -> requireSame(F, name, f, g));
     gradedMapWith(target f ++ target g, source f, degree f, i -> f_i || g_i))
-GradedModuleMap _ Array := (f, names) -> f * (source f)_names
-GradedModuleMap ^ Array := (f, names) -> (target f)^names * f

@@ -1,6 +1,11 @@
+mod covers;
+mod divisors;
+mod duality;
+
 use m2k_arith::{Interrupt, Result};
 
 use crate::{Exponents, Matrix, Ring};
+use divisors::Divisors;
 
 /// A monomial ideal, as the exponents of its minimal generators.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,19 +36,18 @@ impl MonomialIdeal {
         monomials: impl IntoIterator<Item = Exponents>,
         gives_up: impl Fn() -> bool,
     ) -> Self {
-        let mut monomials: Vec<Exponents> = monomials.into_iter().collect();
-        monomials.sort_by_cached_key(|monomial| monomial.iter().map(|&e| i64::from(e)).sum::<i64>());
-        let (mut generators, mut masks) = (Vec::<Exponents>::new(), Vec::new());
-        for monomial in monomials.into_iter().take_while(|_| !gives_up()) {
-            let mask = support_mask(&monomial);
-            if !masks
-                .iter()
-                .zip(&generators)
-                .any(|(other, generator)| other & !mask == 0 && divides(generator, &monomial))
-            {
-                masks.push(mask);
-                generators.push(monomial);
-            }
+        let monomials: Vec<Exponents> = monomials.into_iter().collect();
+        let degree = |monomial: &Exponents| monomial.iter().map(|&e| i64::from(e)).sum::<i64>();
+        let mut order: Vec<(i64, usize)> = monomials.iter().map(degree).zip(0..).collect();
+        order.sort_unstable();
+        let (mut lower, mut generators) = (Divisors::suiting(variables, &monomials), Vec::new());
+        for run in order.chunk_by(|a, b| a.0 == b.0) {
+            let mut seen = rustc_hash::FxHashSet::default();
+            let candidates = run.iter().take_while(|_| !gives_up()).map(|&(_, index)| &monomials[index]);
+            let kept: Vec<_> =
+                candidates.filter(|m| !lower.has_divisor_of(m) && (run.len() == 1 || seen.insert(*m))).collect();
+            kept.iter().for_each(|monomial| lower.insert(monomial));
+            generators.extend(kept.into_iter().cloned());
         }
         Self { variables, generators }
     }
@@ -81,41 +85,38 @@ impl MonomialIdeal {
     }
 
     pub fn intersect(&self, other: &Self, interrupt: &Interrupt) -> Result<Self> {
-        let (shared, own): (Vec<_>, Vec<_>) = self.generators.iter().cloned().partition(|g| other.contains(g));
-        let mut monomials = shared;
-        for a in &own {
+        let split = |ideal: &Self, by: &Self| {
+            let index = Divisors::of(by.variables, &by.generators);
+            ideal.generators.iter().cloned().partition::<Vec<_>, _>(|g| index.has_divisor_of(g))
+        };
+        let ((mut monomials, own), (shared, others)) = (split(self, other), split(other, self));
+        monomials.extend(shared);
+        let (few, many) = if own.len() < others.len() { (own, others) } else { (others, own) };
+        for a in &few {
             interrupt.check()?;
-            let multiples = other.generators.iter().map(|b| a.iter().zip(b).map(|(a, b)| *a.max(b)).collect());
-            monomials.extend(Self::new(self.variables, multiples).generators);
+            monomials.extend(least_multiples(a, &many));
         }
         let intersection = Self::minimized(self.variables, monomials, || interrupt.is_set());
         interrupt.check().map(|()| intersection)
+    }
+
+    pub fn product(&self, other: &Self, interrupt: &Interrupt) -> Result<Self> {
+        let mut monomials = rustc_hash::FxHashSet::<Exponents>::default();
+        for a in &self.generators {
+            interrupt.check()?;
+            for b in &other.generators {
+                let product: Option<Exponents> = a.iter().zip(b).map(|(a, b)| a.checked_add(*b)).collect();
+                monomials.insert(product.ok_or(m2k_arith::Error::MonomialOverflow)?);
+            }
+        }
+        let product = Self::minimized(self.variables, monomials, || interrupt.is_set());
+        interrupt.check().map(|()| product)
     }
 
     /// The colon ideal by a monomial.
     pub fn quotient(&self, monomial: &[i32]) -> Self {
         let lower = |g: &Exponents| g.iter().zip(monomial).map(|(a, b)| a.saturating_sub(*b).max(0)).collect();
         Self::new(self.variables, self.generators.iter().map(lower))
-    }
-
-    /// The Alexander dual with respect to `corner`, which every generator divides.
-    pub fn alexander_dual(&self, corner: &[i32], interrupt: &Interrupt) -> Result<Self> {
-        let mut dual = Self::new(self.variables, [Exponents::from_elem(0, self.variables)]);
-        for generator in &self.generators {
-            let occurring = generator.iter().enumerate().filter(|(_, e)| **e > 0);
-            let powers = occurring.map(|(v, e)| pure_power(self.variables, v, corner[v] - e + 1));
-            dual = dual.intersect(&Self::new(self.variables, powers), interrupt)?;
-        }
-        Ok(dual)
-    }
-
-    /// The least number of variables that meet every generator; none for the unit ideal.
-    pub fn codimension(&self, interrupt: &Interrupt) -> Result<Option<usize>> {
-        let support = |g: &Exponents| (0..self.variables).filter(|&variable| g[variable] > 0).collect::<Vec<_>>();
-        let supports: Vec<_> = self.radical().generators.iter().map(support).collect();
-        let mut best = self.variables + 1;
-        smallest_cover(supports, 0, &mut best, interrupt)?;
-        Ok((best <= self.variables).then_some(best))
     }
 }
 
@@ -125,29 +126,19 @@ pub(crate) fn pure_power(variables: usize, variable: usize, exponent: i32) -> Ex
     exponents
 }
 
-/// Branch and bound: one of the variables of a smallest set is in the cover, and the earlier ones are not.
-fn smallest_cover(mut sets: Vec<Vec<usize>>, chosen: usize, best: &mut usize, interrupt: &Interrupt) -> Result<()> {
-    interrupt.check()?;
-    sets.sort_by_key(Vec::len);
-    let Some(smallest) = sets.first().cloned() else {
-        *best = chosen.min(*best);
-        return Ok(());
-    };
-    // Pairwise disjoint sets each need a variable of their own.
-    let (mut used, mut needed) = (Vec::new(), 0);
-    for set in &sets {
-        if !set.iter().any(|variable| used.contains(variable)) {
-            used.extend_from_slice(set);
-            needed += 1;
+/// The minimal ones among the least common multiples of `a` with the `others`.
+fn least_multiples(a: &[i32], others: &[Exponents]) -> Vec<Exponents> {
+    // Most of them are multiples of one that exceeds `a` in a single variable, and need not be written down.
+    let (mut caps, mut rest) = (Exponents::from_elem(i32::MAX, a.len()), Vec::new());
+    let mut singles = vec![None; a.len()];
+    for b in others {
+        let mut excess = (0..a.len()).filter(|&v| b[v] > a[v]);
+        match (excess.next(), excess.next()) {
+            (Some(v), None) if b[v] - 1 < caps[v] => (caps[v], singles[v]) = (b[v] - 1, Some(b)),
+            (Some(_), None) => {}
+            _ => rest.push(b),
         }
     }
-    for variable in smallest {
-        if chosen + needed >= *best {
-            break;
-        }
-        let unmet = sets.iter().filter(|set| !set.contains(&variable)).cloned().collect();
-        smallest_cover(unmet, chosen + 1, best, interrupt)?;
-        sets.iter_mut().for_each(|set| set.retain(|&other| other != variable));
-    }
-    Ok(())
+    let kept = rest.into_iter().filter(|b| divides(b, &caps)).chain(singles.into_iter().flatten());
+    MonomialIdeal::new(a.len(), kept.map(|b| a.iter().zip(b).map(|(a, b)| *a.max(b)).collect())).generators
 }
