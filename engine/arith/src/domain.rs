@@ -26,6 +26,32 @@ pub trait Field: Any + Debug + Send + Sync {
     fn mul(&self, a: &Scalar, b: &Scalar) -> Scalar;
     fn inverse(&self, a: &Scalar) -> Result<Scalar>;
     fn compare(&self, a: &Scalar, b: &Scalar) -> Ordering;
+
+    /// In the field of fractions of a polynomial ring, the numerator and the denominator.
+    fn split(&self, a: &Scalar) -> (Scalar, Scalar) {
+        (a.clone(), Scalar::ONE)
+    }
+
+    /// In such a field, what to multiply some elements by for coprime polynomials. The first is not zero.
+    fn primitive_factor(&self, _elements: &[Scalar]) -> Result<Option<Scalar>> {
+        Ok(None)
+    }
+
+    /// In a field that one algebraic element generates over its prime field, the coefficients of that element's
+    /// minimal polynomial, from the constant to the leading one.
+    fn minimal_polynomial(&self) -> Option<Vec<Scalar>> {
+        None
+    }
+
+    /// In such a field, an element as a polynomial in the generator, constant term first.
+    fn coordinates(&self, a: &Scalar) -> Vec<Scalar> {
+        vec![a.clone()]
+    }
+
+    /// The inverse of `coordinates`.
+    fn with_coordinates(&self, coordinates: &[Scalar]) -> Scalar {
+        coordinates.first().cloned().unwrap_or_default()
+    }
 }
 
 /// The operations of a [`Field`] return no errors, so a rare one unwinds, as payload, to the caller of the engine.
@@ -232,6 +258,15 @@ impl Domain {
             Self::Prime(field) => field.neg(a.residue()).into(),
             Self::Extension(field) => field.neg(a),
             _ => self.mul(a, &self.integer(-1)),
+        }
+    }
+
+    /// The numerator and denominator in QQ or a field of rational functions. Elsewhere the denominator is one.
+    pub fn split(&self, a: &Scalar) -> (Scalar, Scalar) {
+        match (self, a) {
+            (Self::Rationals, Scalar::Rational(q)) => (q.numer().clone().into(), q.denom().clone().into()),
+            (Self::Extension(field), _) => field.split(a),
+            _ => (a.clone(), Scalar::ONE),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use crate::buchberger::Buchberger;
 use crate::f4::{F4, Settings};
-use crate::linear::{Modulus, VectorPath};
+use crate::linear::{Arithmetic, InAnyField, VectorPath, has_arithmetic, in_field};
 use crate::modular::Modular;
 use crate::normalization::{canonical_factor, scaled, sort_by_degree, sort_by_lead};
 use crate::options::{Algorithm, Limits, Options};
@@ -14,13 +14,53 @@ use m2k_poly::{Commutation, FreeModule, Matrix, Poly, Vector};
 use std::sync::Arc;
 
 /// The term operations that Buchberger's algorithm gets before F4 takes over: about what F4 needs to start.
-const TRIAL_MODULO_PRIME: u64 = 1_500;
+const TRIAL_OVER_FINITE_FIELD: u64 = 1_500;
 const TRIAL_OVER_RATIONALS: u64 = 6_000;
+/// Those that it gets over ZZ before it takes measures against large coefficients.
+const TRIAL_OVER_INTEGERS: u64 = 100_000;
 
 enum Engine {
     Buchberger(Box<Buchberger>),
-    F4(Box<F4>),
+    F4(Box<dyn AnyF4>),
     Modular(Box<Modular>),
+}
+
+/// F4 over some finite field.
+trait AnyF4: Send {
+    fn run(&mut self, horizon: Horizon) -> Result<()>;
+    /// None until the run is complete.
+    fn final_pairs(&self) -> Option<&Pairs>;
+    fn extract(&mut self, part: Part) -> Result<Vec<Vector>>;
+    fn remainders(&mut self, vectors: &[Vector]) -> Result<Vec<Vector>>;
+}
+
+impl<A: Arithmetic> AnyF4 for F4<A> {
+    fn run(&mut self, horizon: Horizon) -> Result<()> {
+        self.run(horizon)
+    }
+
+    fn final_pairs(&self) -> Option<&Pairs> {
+        self.is_complete().then_some(&self.pairs)
+    }
+
+    fn extract(&mut self, part: Part) -> Result<Vec<Vector>> {
+        self.extract(part, A::scalar)
+    }
+
+    fn remainders(&mut self, vectors: &[Vector]) -> Result<Vec<Vector>> {
+        self.remainders(vectors)
+    }
+}
+
+struct StartF4(Arc<Problem>, VectorPath);
+
+impl InAnyField for StartF4 {
+    type Output = Result<Engine>;
+
+    fn run<A: Arithmetic>(self, arithmetic: A) -> Result<Engine> {
+        let settings = Settings { arithmetic, path: self.1, parallel: true, records: false };
+        Ok(Engine::F4(Box::new(F4::new(self.0, settings)?)))
+    }
 }
 
 /// The Gröbner basis of the columns of a matrix, as far as it has been computed.
@@ -42,7 +82,7 @@ struct Results {
     basis: Option<(Matrix, Matrix)>,
     minimal_generators: Option<Matrix>,
     syzygies: Option<Matrix>,
-    /// Divides by the lifted basis of a modular run.
+    /// Divides by the basis where F4 cannot: over QQ, and in a local order.
     divider: Option<Buchberger>,
 }
 
@@ -63,6 +103,7 @@ impl Computation {
             (Algorithm::F4, _) => fast_engine(&problem, options.vector_path)?,
             (algorithm, trial) => {
                 let mut buchberger = Buchberger::new(problem.clone())?;
+                let trial = trial.or((*problem.ring.domain() == Domain::Integers).then_some(TRIAL_OVER_INTEGERS));
                 buchberger.budget = trial.filter(|_| algorithm == Algorithm::Automatic).unwrap_or(u64::MAX);
                 Engine::Buchberger(Box::new(buchberger))
             }
@@ -119,7 +160,7 @@ impl Computation {
     pub fn is_complete(&self) -> bool {
         match &self.engine {
             Engine::Buchberger(buchberger) => buchberger.pairs.is_complete(),
-            Engine::F4(f4) => f4.is_complete(),
+            Engine::F4(f4) => f4.final_pairs().is_some(),
             Engine::Modular(modular) => modular.guide.is_complete(),
         }
     }
@@ -148,6 +189,11 @@ impl Computation {
             match step_within(buchberger, &self.problem, horizon, limits) {
                 Err(Error::TooLarge) if fast_trial(&self.problem).is_some() => {
                     self.engine = fast_engine(&self.problem, self.options.vector_path)?;
+                }
+                Err(Error::TooLarge) if *self.problem.ring.domain() == Domain::Integers => {
+                    let is_whole = horizon == Horizon::default();
+                    buchberger.restrain_growth(horizon, is_whole.then_some(&self.generators))?;
+                    step_within(buchberger, &self.problem, horizon, limits)?;
                 }
                 result => result?,
             }
@@ -215,7 +261,7 @@ impl Computation {
             column.lead(&ring, &target).map(|lead| Vector::single(lead.row, Poly::term(Scalar::ONE, lead.monomial)))
         };
         let columns = match &self.engine {
-            Engine::F4(f4) if f4.is_complete() => lead_columns(&self.problem, &f4.pairs)?,
+            Engine::F4(f4) if let Some(pairs) = f4.final_pairs() => lead_columns(&self.problem, pairs)?,
             _ => self.basis()?.columns().iter().filter_map(lead).collect(),
         };
         Ok(Matrix::from_columns(ring, target, columns))
@@ -270,7 +316,12 @@ impl Computation {
         if matrix.row_count() != self.problem.target.rank() {
             return Err(Error::invalid("expected matrices with the same number of rows"));
         }
-        if matches!(self.engine, Engine::Modular(_)) && self.results.divider.is_none() {
+        let can_divide = match self.engine {
+            Engine::Buchberger(_) => true,
+            Engine::F4(_) => !self.problem.is_local(),
+            Engine::Modular(_) => false,
+        };
+        if !can_divide && self.results.divider.is_none() {
             let (basis, change) = self.basis_and_change()?;
             self.results.divider = Some(Buchberger::with_basis(self.problem.clone(), &stacked(&basis, &change))?);
         }
@@ -328,20 +379,14 @@ fn step_within(buchberger: &mut Buchberger, problem: &Problem, horizon: Horizon,
 fn fast_trial(problem: &Problem) -> Option<u64> {
     let is_weyl = matches!(problem.ring.commutation(), Commutation::Weyl { .. });
     match problem.ring.domain() {
-        _ if is_weyl || !problem.ring.monoid().is_global() => None,
-        Domain::Prime(_) => Some(TRIAL_MODULO_PRIME),
+        _ if problem.is_local() && (is_weyl || !problem.needs_homogenizing()) => None,
         Domain::Rationals => Some(TRIAL_OVER_RATIONALS),
-        _ => None,
+        domain => has_arithmetic(domain).then_some(TRIAL_OVER_FINITE_FIELD),
     }
 }
 
 fn fast_engine(problem: &Arc<Problem>, path: VectorPath) -> Result<Engine> {
-    match (problem.ring.domain(), fast_trial(problem)) {
-        (_, None) => Err(Error::unsupported("F4 in this ring")),
-        (Domain::Prime(field), _) => {
-            let settings = Settings { modulus: Modulus::new(field.prime()), path, parallel: true, records: false };
-            Ok(Engine::F4(Box::new(F4::new(problem.clone(), settings)?)))
-        }
-        _ => Ok(Engine::Modular(Box::new(Modular::new(problem, path)?))),
-    }
+    fast_trial(problem).ok_or_else(|| Error::unsupported("F4 in this ring"))?;
+    in_field(problem.ring.domain(), StartF4(problem.clone(), path))
+        .unwrap_or_else(|| Ok(Engine::Modular(Box::new(Modular::new(problem, path)?))))
 }

@@ -11,6 +11,7 @@ mod normalization;
 mod options;
 mod packing;
 mod pairs;
+mod parallel;
 mod primes;
 mod problem;
 pub mod progress;

@@ -12,8 +12,8 @@ pub enum Algorithm {
     Automatic,
     /// Deterministic, so that a result over QQ is proved.
     Buchberger,
-    /// An error unless the coefficients are QQ or a prime field below 2^31, the order is global, and the ring is
-    /// no Weyl algebra.
+    /// An error unless the coefficients are QQ, a prime field below 2^64 or a Galois field with tables. In a
+    /// local order it has no change matrix.
     F4,
 }
 

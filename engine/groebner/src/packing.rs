@@ -13,6 +13,8 @@ use std::sync::Arc;
 pub type Words = SmallVec<[u64; 4]>;
 
 const NARROWEST: u32 = 6;
+/// With more slots than this, exponents tend to be tiny and words are many, so fields start narrower still.
+const MANY_SLOTS: usize = 40;
 /// Room for a signed 32-bit slot plus that of a Schreyer order, and the guard.
 const WIDEST: u32 = 34;
 
@@ -52,6 +54,8 @@ pub struct Packing {
     component_of_code: Arc<[u32]>,
     bits: u32,
     slots: Vec<Field>,
+    /// For each variable, the field of its exponent and the sign that it has there.
+    variables: Vec<(Field, i64)>,
     in_target: Field,
     /// A component's code stands where the ring's order puts it, or last under a Schreyer order.
     plain_code: Field,
@@ -101,12 +105,13 @@ impl Packing {
             component_of_code: component_of_code.into(),
             bits: 0,
             slots: Vec::new(),
+            variables: Vec::new(),
             in_target: Field::default(),
             plain_code: Field::default(),
             schreyer_code: Field::default(),
             guards: Words::new(),
         };
-        packing.fill_words(NARROWEST);
+        packing.fill_words(if problem.ring.monoid().width() > MANY_SLOTS { NARROWEST - 2 } else { NARROWEST });
         packing
     }
 
@@ -129,6 +134,9 @@ impl Packing {
             widest -= 1;
             self.lay_out(widest);
         }
+        let numbered: MonomialBuf = (1..=self.slots.len() as i32).collect();
+        let locate = |number: i32| (self.slots[number.unsigned_abs() as usize - 1], number.signum().into());
+        self.variables = self.ring.monoid().decode(&numbered).map(locate).collect();
     }
 
     fn lay_out(&mut self, bits: u32) {
@@ -219,8 +227,37 @@ impl Packing {
     }
 
     pub fn exponents(&self, words: &[u64]) -> Result<(usize, Exponents)> {
-        let (component, monomial) = self.unpack(words)?;
-        Ok((component, self.ring.monoid().exponents(&monomial)))
+        let mut exponents = Exponents::from_elem(0, self.variables.len());
+        Ok((self.exponents_into(words, &mut exponents)?, exponents))
+    }
+
+    /// Writes an exponent for each variable and returns the component.
+    #[inline]
+    pub fn exponents_into(&self, words: &[u64], exponents: &mut [i32]) -> Result<usize> {
+        let component = self.component(words);
+        let mut all = 0;
+        for (&(field, sign), exponent) in self.variables.iter().zip(&mut *exponents) {
+            let value = (field.get(words) as i64 - field.bias) * sign;
+            *exponent = value as i32;
+            all |= value;
+        }
+        if let Some(base) = &self.components[component].base {
+            let bases = self.ring.monoid().decode(base);
+            exponents.iter_mut().zip(bases).for_each(|(exponent, base)| *exponent = exponent.wrapping_sub(base));
+            if all >> 31 != 0 {
+                return self.unpack(words).map(|term| term.0);
+            }
+        }
+        if all >> 31 == 0 { Ok(component) } else { Err(Error::MonomialOverflow) }
+    }
+
+    /// What multiplying by a variable adds to the words.
+    pub fn step(&self, variable: usize) -> Words {
+        let mut words: Words = smallvec![0; self.words()];
+        for (field, form) in self.slots.iter().zip(self.ring.monoid().forms()) {
+            words[field.word] = words[field.word].wrapping_add((i64::from(form[variable]) as u64) << field.shift);
+        }
+        words
     }
 
     /// The monomial by which one term is a multiple of another.

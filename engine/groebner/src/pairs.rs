@@ -2,13 +2,18 @@
 //! Buchberger's algorithm" (1988). It sees only lead terms, and serves both F4 and Buchberger's algorithm.
 
 use crate::leads::{Leads, divides};
+use crate::parallel;
 use crate::problem::{Part, Problem};
 use crate::progress::{self, Step};
 use m2k_arith::Result;
 use m2k_poly::Exponents;
 use rug::Integer;
+use smallvec::SmallVec;
 use std::collections::BTreeMap;
 use std::sync::Arc;
+
+/// The tasks of so many elements are found side by side.
+const PAIRED_AT_ONCE: usize = 1024;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Task {
@@ -70,9 +75,15 @@ struct Element {
     /// The sugar degree less the degree of the lead term.
     excess: i64,
     origin: Origin,
-    /// False once a later lead term divides this one.
-    is_needed: bool,
+    /// The first later element whose lead term divides this one.
+    successor: Option<u32>,
     coefficient: Option<Integer>,
+}
+
+impl Element {
+    fn is_needed(&self) -> bool {
+        self.successor.is_none()
+    }
 }
 
 pub struct Pairs {
@@ -81,16 +92,21 @@ pub struct Pairs {
     pub homogenized: bool,
     pub leads: Leads,
     elements: Vec<Element>,
+    /// The elements from this one on have not had their tasks queued.
+    paired: usize,
     queue: BTreeMap<Round, Vec<Task>>,
     /// The greatest degree of work that was ever queued, apart from pairs of syzygies.
     last_degree: i64,
 }
 
+/// The variables that occur in a monomial, ascending, with their exponents.
+type Cofactor = SmallVec<[(u32, i32); 6]>;
+
 /// A new pair, by what the newer lead term is multiplied with.
 struct Candidate {
     partner: u32,
     degree: i64,
-    cofactor: Exponents,
+    cofactor: Cofactor,
     /// One bit for each variable of the cofactor, modulo 64.
     mask: u64,
     coefficient: Option<Integer>,
@@ -99,8 +115,10 @@ struct Candidate {
 
 impl Candidate {
     fn divides(&self, other: &Self) -> bool {
+        let mut theirs = other.cofactor.iter();
+        let mut is_covered = |&(variable, e): &(u32, i32)| theirs.find(|x| x.0 == variable).is_some_and(|x| x.1 >= e);
         self.mask & !other.mask == 0
-            && divides(&self.cofactor, &other.cofactor)
+            && self.cofactor.iter().all(&mut is_covered)
             && coefficient_divides(&self.coefficient, &other.coefficient)
     }
 }
@@ -112,7 +130,15 @@ fn coefficient_divides(a: &Option<Integer>, b: &Option<Integer>) -> bool {
 impl Pairs {
     pub fn new(problem: Arc<Problem>, homogenized: bool) -> Self {
         let leads = Leads::new(problem.ring.variables() + usize::from(homogenized), problem.components());
-        Self { problem, homogenized, leads, elements: Vec::new(), queue: BTreeMap::new(), last_degree: i64::MIN }
+        Self {
+            problem,
+            homogenized,
+            leads,
+            elements: Vec::new(),
+            paired: 0,
+            queue: BTreeMap::new(),
+            last_degree: i64::MIN,
+        }
     }
 
     pub fn queue_generators(&mut self) {
@@ -137,7 +163,8 @@ impl Pairs {
 
     /// The next round within the horizon. Its first task is known to be needed.
     pub fn next_round(&mut self, horizon: Horizon) -> Result<Option<Round>> {
-        if horizon.generators_only && !self.queue.keys().any(|round| round.stage == Stage::Generators) {
+        self.queue_new_tasks()?;
+        if horizon.generators_only && !self.has_generators_left() {
             return Ok(None);
         }
         let limit = horizon.degree.unwrap_or(i64::MAX).min(self.last_degree);
@@ -147,13 +174,17 @@ impl Pairs {
                 progress::note(Step::Pairs { degree: round.degree, left: self.queue.values().map(Vec::len).sum() });
                 return Ok(Some(round));
             }
-            self.finish_task(round);
+            self.finish_tasks(round, 1);
         }
         Ok(None)
     }
 
     pub fn is_complete(&self) -> bool {
-        self.queue.keys().all(|round| round.stage == Stage::PairsOfSyzygies)
+        self.paired == self.elements.len() && self.queue.keys().all(|round| round.stage == Stage::PairsOfSyzygies)
+    }
+
+    pub fn has_generators_left(&self) -> bool {
+        self.queue.keys().any(|round| round.stage == Stage::Generators)
     }
 
     /// The tasks of a round, the first one last.
@@ -165,18 +196,18 @@ impl Pairs {
         self.queue.insert(round, tasks);
     }
 
-    pub fn finish_task(&mut self, round: Round) {
-        if self.queue.get_mut(&round).is_some_and(|tasks| tasks.pop().is_none() || tasks.is_empty()) {
-            self.finish_round(round);
+    /// Removes the first tasks of a round.
+    pub fn finish_tasks(&mut self, round: Round, count: usize) {
+        match self.queue.get_mut(&round) {
+            Some(tasks) if tasks.len() > count => tasks.truncate(tasks.len() - count),
+            _ => drop(self.queue.remove(&round)),
         }
     }
 
-    pub fn finish_round(&mut self, round: Round) {
-        self.queue.remove(&round);
-    }
-
     pub fn lcm(&self, a: u32, b: u32) -> Exponents {
-        self.leads.exponents(a).iter().zip(self.leads.exponents(b)).map(|(a, b)| *a.max(b)).collect()
+        let mut lcm = Exponents::from_slice(self.leads.exponents(a));
+        lcm.iter_mut().zip(self.leads.exponents(b)).for_each(|(a, b)| *a = (*a).max(*b));
+        lcm
     }
 
     pub fn times_variable(&self, element: u32, variable: u32) -> Exponents {
@@ -213,42 +244,69 @@ impl Pairs {
     /// The needed elements whose lead monomial divides a monomial, oldest first.
     #[inline]
     pub fn reducers(&self, component: usize, exponents: &[i32]) -> impl Iterator<Item = u32> {
-        self.leads.divisors(component, exponents, 0).filter(|&element| self.elements[element as usize].is_needed)
+        self.leads.divisors(component, exponents, 0).filter(|&element| self.elements[element as usize].is_needed())
+    }
+
+    /// Whether an element can be replaced by one with the same lead term without harm to the minimal generators.
+    pub fn may_change(&self, element: u32) -> bool {
+        self.elements[element as usize].origin == Origin::Found(Stage::Pairs)
     }
 
     pub fn excess(&self, element: u32) -> i64 {
         self.elements[element as usize].excess
     }
 
-    /// Adds an element with its pairs. Without a `sugar` degree, that of the lead term counts.
+    /// Adds an element, whose pairs are made before the next round. Without a `sugar` degree, that of the lead term
+    /// counts.
     pub fn insert(&mut self, lead: LeadTerm, sugar: Option<i64>, origin: Origin) {
-        let degree = self.problem.degree(lead.component, &lead.exponents);
+        let (new, degree) = (self.elements.len(), self.problem.degree(lead.component, &lead.exponents));
         let excess = sugar.map_or(0, |sugar| (sugar - degree).max(0));
-        let is_syzygy = self.problem.is_tracking(lead.component);
-        if matches!(origin, Origin::Found(_)) && !(is_syzygy && self.problem.is_local()) {
-            let stage = if is_syzygy { Stage::PairsOfSyzygies } else { Stage::Pairs };
-            for (extra, partner, task) in self.new_tasks(&lead) {
-                let excess = partner.map_or(excess, |partner| excess.max(self.excess(partner)));
-                self.push(Round { degree: degree + extra + excess, stage }, task);
-            }
+        if self.has_tasks(lead.component, origin) {
             for multiple in self.leads.multiples(lead.component, &lead.exponents) {
                 let element = &mut self.elements[multiple as usize];
-                element.is_needed &= !coefficient_divides(&lead.coefficient, &element.coefficient);
+                if coefficient_divides(&lead.coefficient, &element.coefficient) {
+                    element.successor.get_or_insert(new as u32);
+                }
             }
+        } else if self.paired == new {
+            self.paired += 1;
         }
         self.leads.push(lead.component, &lead.exponents);
-        self.elements.push(Element { excess, origin, is_needed: true, coefficient: lead.coefficient });
+        self.elements.push(Element { excess, origin, successor: None, coefficient: lead.coefficient });
     }
 
-    /// The tasks of the element about to be added, each with the degree of its multiplier and its partner.
-    fn new_tasks(&self, lead: &LeadTerm) -> Vec<(i64, Option<u32>, Task)> {
-        let new = self.elements.len() as u32;
-        let is_needed = |element: u32| self.elements[element as usize].is_needed;
+    fn has_tasks(&self, component: usize, origin: Origin) -> bool {
+        matches!(origin, Origin::Found(_)) && !(self.problem.is_tracking(component) && self.problem.is_local())
+    }
+
+    /// Makes the pairs of the elements that were added since the last time.
+    pub fn queue_new_tasks(&mut self) -> Result<()> {
+        while self.paired < self.elements.len() {
+            let batch: Vec<u32> = (self.paired as u32..self.elements.len() as u32).take(PAIRED_AT_ONCE).collect();
+            let rivals = self.leads.members(self.leads.component(batch[0])).len();
+            let is_parallel = parallel::threads_for((batch.len() - 1) * (4000 + 20 * rivals)) > 1;
+            let find = |new| self.problem.ring.interrupt().check().map(|()| self.new_tasks(new));
+            for tasks in parallel::map(is_parallel, batch, find)? {
+                tasks.into_iter().for_each(|(round, task)| self.push(round, task));
+                self.paired += 1;
+            }
+        }
+        Ok(())
+    }
+
+    /// The tasks of an element with those before it.
+    fn new_tasks(&self, new: u32) -> Vec<(Round, Task)> {
+        let (component, exponents) = (self.leads.component(new), self.leads.exponents(new));
+        let lead = &self.elements[new as usize];
+        if !self.has_tasks(component, lead.origin) {
+            return Vec::new();
+        }
+        let was_needed = |old: u32| old < new && self.elements[old as usize].successor.is_none_or(|next| next >= new);
         let partners = match lead.coefficient {
-            None => self.leads.partners(lead.component, &lead.exponents, is_needed),
-            Some(_) => self.leads.members(lead.component).iter().copied().filter(|&old| is_needed(old)).collect(),
+            None => self.leads.partners(component, exponents, was_needed),
+            Some(_) => self.leads.members(component).iter().copied().filter(|&old| was_needed(old)).collect(),
         };
-        let mut candidates: Vec<Candidate> = partners.into_iter().map(|old| self.candidate(lead, old)).collect();
+        let mut candidates: Vec<Candidate> = partners.into_iter().map(|old| self.candidate(new, old)).collect();
         let mut tasks = Vec::new();
         for &Candidate { partner, degree, .. } in &candidates {
             let old = &self.elements[partner as usize].coefficient;
@@ -268,23 +326,36 @@ impl Pairs {
         }
         let pairs = minimal.into_iter().filter(|pair| !pair.is_trivial);
         tasks.extend(pairs.map(|pair| (pair.degree, Some(pair.partner), Task::Pair(pair.partner, new))));
-        let skew = self.problem.ring.skew_variables().iter().filter(|&&variable| lead.exponents[variable] > 0);
+        let skew = self.problem.ring.skew_variables().iter().filter(|&&variable| exponents[variable] > 0);
         tasks.extend(skew.map(|&variable| (self.problem.weights[variable], None, Task::Skew(new, variable as u32))));
-        tasks
+        let stage = if self.problem.is_tracking(component) { Stage::PairsOfSyzygies } else { Stage::Pairs };
+        let degree = self.problem.degree(component, exponents);
+        let schedule = |(extra, partner, task): (i64, Option<u32>, Task)| {
+            let excess = partner.map_or(lead.excess, |partner| lead.excess.max(self.excess(partner)));
+            (Round { degree: degree + extra + excess, stage }, task)
+        };
+        tasks.into_iter().map(schedule).collect()
     }
 
-    fn candidate(&self, lead: &LeadTerm, partner: u32) -> Candidate {
-        let (problem, old, exponents) =
-            (&self.problem, &self.elements[partner as usize], self.leads.exponents(partner));
-        let cofactor: Exponents = exponents.iter().zip(&lead.exponents).map(|(a, b)| (a - b).max(0)).collect();
-        let degree = problem.degree(lead.component, &cofactor) - problem.shifts[lead.component];
-        let mask = cofactor.iter().enumerate().fold(0, |mask, (index, &e)| mask | u64::from(e > 0) << (index % 64));
+    fn candidate(&self, new: u32, partner: u32) -> Candidate {
+        let (problem, lead, old) = (&self.problem, &self.elements[new as usize], &self.elements[partner as usize]);
+        let exponents = self.leads.exponents(partner);
+        let mut cofactor = Cofactor::new();
+        let blocks = exponents.chunks(16).zip(self.leads.exponents(new).chunks(16)).zip((0..).step_by(16));
+        for ((theirs, ours), first) in blocks.filter(|((theirs, ours), _)| !divides(theirs, ours)) {
+            let differences = theirs.iter().zip(ours).map(|(a, b)| a - b);
+            (first..).zip(differences).filter(|factor| factor.1 > 0).for_each(|factor| cofactor.push(factor));
+        }
+        let weight = |variable: u32| problem.weights.get(variable as usize).copied().unwrap_or(1);
+        let degree = cofactor.iter().map(|&(variable, e)| weight(variable) * i64::from(e)).sum();
+        let mask = cofactor.iter().fold(0, |mask, (variable, _)| mask | 1 << (variable % 64));
         let coefficients = old.coefficient.as_ref().zip(lead.coefficient.as_ref());
         let coefficient = coefficients.map(|(old, new)| Integer::from(old.lcm_ref(new)) / new);
         // Buchberger's product criterion needs a factor that is a scalar.
         let is_scalar = old.origin == Origin::Ring || (problem.target.rank() == 1 && !problem.keeps_syzygies);
-        let affine = ..problem.ring.variables();
-        let is_coprime = cofactor[affine] == exponents[affine] && coefficient == old.coefficient;
+        let affine = exponents[..problem.ring.variables()].iter().zip(self.leads.exponents(new));
+        let is_coprime =
+            affine.fold(true, |all, (&a, &b)| all & ((a == 0) | (b == 0))) && coefficient == old.coefficient;
         let is_trivial = is_coprime && is_scalar && problem.ring.is_commutative() && !problem.is_local();
         Candidate { partner, degree, cofactor, mask, coefficient, is_trivial }
     }
@@ -295,8 +366,8 @@ impl Pairs {
         let Some(last) = exponents.last_mut().filter(|_| self.homogenized) else { return false };
         *last = i32::MAX;
         self.leads.divisors(self.leads.component(element), &exponents, 0).any(|other| {
-            let Element { is_needed, origin, .. } = self.elements[other as usize];
-            other != element && (is_needed || origin == Origin::Ring)
+            let rival = &self.elements[other as usize];
+            other != element && (rival.is_needed() || rival.origin == Origin::Ring)
         })
     }
 
@@ -311,9 +382,9 @@ impl Pairs {
             let is_chosen = match element.origin {
                 Origin::Ring => false,
                 Origin::Given => true,
-                Origin::Found(_) if part == Part::Basis => element.is_needed && !self.is_superseded(index),
+                Origin::Found(_) if part == Part::Basis => element.is_needed() && !self.is_superseded(index),
                 Origin::Found(_) if is_lattice && self.problem.counted == self.problem.generators.len() => {
-                    element.is_needed
+                    element.is_needed()
                 }
                 Origin::Found(stage) => stage >= first_stage,
             };

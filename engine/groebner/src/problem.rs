@@ -6,8 +6,8 @@
 
 use crate::normalization::{primitive_factor, scaled};
 use crate::transport::to_grevlex;
-use m2k_arith::{Error, Result};
-use m2k_poly::{FreeModule, Matrix, Monomial, Poly, Ring, Vector, add_degrees};
+use m2k_arith::{Error, Result, Scalar};
+use m2k_poly::{Commutation, FreeModule, Matrix, Monomial, Poly, Ring, Vector, add_degrees};
 use std::sync::Arc;
 
 /// A kind of result.
@@ -84,7 +84,7 @@ impl Problem {
     pub fn detour(&self) -> Result<Option<Self>> {
         let is_ideal = self.components() == 1 && self.ring.is_commutative() && self.ring.relations().is_empty();
         let is_costly = !self.homogeneous && !self.order_refines_degree();
-        if !is_ideal || !is_costly || self.generators.len() < self.ring.variables() {
+        if !is_ideal || !is_costly || self.is_local() || self.generators.len() < self.ring.variables() {
             return Ok(None);
         }
         let matrix = Matrix::from_columns(self.ring.clone(), self.target.clone(), self.generators.clone());
@@ -94,11 +94,8 @@ impl Problem {
     fn check_homogeneity(&self) -> Result<bool> {
         let degree = |monomial: &Monomial| self.ring.monoid().weight(monomial, &self.weights);
         let is_form = |f: &Poly| all_equal(f.monomials().map(degree));
-        if let m2k_poly::Commutation::Weyl { pairs, homogenizer } = self.ring.commutation() {
-            let commutator = homogenizer.map_or(0, |h| 2 * self.weights[h]);
-            if pairs.iter().any(|&(x, d)| self.weights[x] + self.weights[d] != commutator) {
-                return Ok(false);
-            }
+        if self.commutators().any(|(product, commutator)| product != commutator) {
+            return Ok(false);
         }
         for generator in &self.generators {
             self.ring.interrupt().check()?;
@@ -107,6 +104,14 @@ impl Problem {
             }
         }
         Ok(self.ring.relations().iter().all(is_form))
+    }
+
+    /// Whether the generators and relations have at most two terms each, with coefficients ±1, as their multiples do.
+    pub fn has_only_signed_binomials(&self) -> bool {
+        let is_signed = |(place, c): (usize, &Scalar)| place < 2 && matches!(c, Scalar::Small(1 | -1));
+        !matches!(self.ring.commutation(), Commutation::Weyl { .. })
+            && self.generators.iter().all(|v| v.terms().map(|term| term.coefficient).enumerate().all(is_signed))
+            && self.ring.relations().iter().all(|f| f.coefficients().iter().enumerate().all(is_signed))
     }
 
     pub fn components(&self) -> usize {
@@ -148,6 +153,22 @@ impl Problem {
             && self.tracked.rank() == 0
             && self.target.schreyer_order().is_none()
             && all_equal(self.shifts.iter())
+    }
+
+    /// In other orders tails outgrow their leads, and unrestrained reduction makes degrees soar or, in a local order,
+    /// never ends. So F4 reduces as if there were a homogenizing variable, and divides its powers out of new elements.
+    pub fn needs_homogenizing(&self) -> bool {
+        let raises_degrees = self.commutators().any(|(product, commutator)| commutator > product);
+        !self.homogeneous && !self.order_refines_degree() && self.tracked.rank() == 0 && !raises_degrees
+    }
+
+    /// In a Weyl algebra, the degrees of xd and of dx - xd.
+    fn commutators(&self) -> impl Iterator<Item = (i64, i64)> {
+        let (pairs, degree) = match self.ring.commutation() {
+            Commutation::Weyl { pairs, homogenizer } => (&pairs[..], homogenizer.map_or(0, |h| 2 * self.weights[h])),
+            _ => (&[][..], 0),
+        };
+        pairs.iter().map(move |&(x, d)| (self.weights[x] + self.weights[d], degree))
     }
 
     /// The module with the degrees of these elements of the target.

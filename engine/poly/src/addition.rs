@@ -50,8 +50,7 @@ impl Ring {
             i += usize::from(ordering.is_ge());
             j += usize::from(ordering.is_le());
         }
-        sum.coefficients.extend_from_slice(&f.coefficients[i..]);
-        sum.slots.extend_from_slice(&f.slots[i * self.monoid().width()..]);
+        sum.extend_from(f, i);
         (j..g.len()).for_each(|j| sum.push(adjust(&g.coefficients[j]), g.monomial(j)));
         sum.finish()
     }

@@ -31,7 +31,7 @@ pub use monoid::{Degree, Exponents, Monoid, Monomial, MonomialBuf};
 pub use monomial_ideal::MonomialIdeal;
 pub use order::{Block, MonomialOrder, Position};
 pub use packed_product::clear_denominators;
-pub use poly::{Poly, Terms};
+pub use poly::{Poly, SharedMonomials, Terms};
 pub use ring::{Commutation, Ring};
 pub use ring_map::RingMap;
 pub use vector::{ModuleTerm, Vector};

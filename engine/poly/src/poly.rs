@@ -1,3 +1,4 @@
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use m2k_arith::Scalar;
@@ -5,29 +6,89 @@ use m2k_arith::Scalar;
 use crate::Monomial;
 
 /// Terms as parallel arrays: the storage of a polynomial, and the way to build one.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default)]
 pub struct Terms {
     width: usize,
-    pub(crate) slots: Vec<i32>,
+    slots: Vec<i32>,
+    /// The monomials that come after those in `slots` are the last ones of this list.
+    shared: Option<SharedMonomials>,
     pub(crate) coefficients: Vec<Scalar>,
 }
 
-static NO_TERMS: Terms = Terms { width: 0, slots: Vec::new(), coefficients: Vec::new() };
+/// The slots of descending monomials in which many polynomials end, as those of a Gröbner basis do.
+pub type SharedMonomials = Arc<Vec<i32>>;
+
+static NO_TERMS: Terms = Terms { width: 0, slots: Vec::new(), shared: None, coefficients: Vec::new() };
+
+impl PartialEq for Terms {
+    fn eq(&self, other: &Self) -> bool {
+        self.coefficients == other.coefficients
+            && match (&self.shared, &other.shared) {
+                (None, None) => self.slots == other.slots,
+                _ => self.monomials().eq(other.monomials()),
+            }
+    }
+}
+
+impl Eq for Terms {}
+
+impl Hash for Terms {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.monomials().for_each(|monomial| i32::hash_slice(monomial, state));
+        self.coefficients.hash(state);
+    }
+}
 
 impl Terms {
     /// Room for `capacity` terms whose monomials have `width` slots.
     pub fn with_capacity(width: usize, capacity: usize) -> Self {
-        Self { width, slots: Vec::with_capacity(width * capacity), coefficients: Vec::with_capacity(capacity) }
+        Self {
+            width,
+            slots: Vec::with_capacity(width * capacity),
+            shared: None,
+            coefficients: Vec::with_capacity(capacity),
+        }
     }
 
     /// Appends a term, unless it is zero.
     #[inline]
     pub fn push(&mut self, coefficient: Scalar, monomial: &Monomial) {
-        debug_assert_eq!(monomial.len(), self.width);
+        debug_assert!(monomial.len() == self.width && self.shared.is_none());
         if !coefficient.is_zero() {
             self.coefficients.push(coefficient);
             self.slots.extend_from_slice(monomial);
         }
+    }
+
+    /// Appends the terms of `other` from number `first` on.
+    pub fn extend_from(&mut self, other: &Self, first: usize) {
+        self.coefficients.extend_from_slice(&other.coefficients[first..]);
+        match other.shared {
+            None => self.slots.extend_from_slice(&other.slots[first * self.width..]),
+            Some(_) => (first..other.len()).for_each(|index| self.slots.extend_from_slice(other.monomial(index))),
+        }
+    }
+
+    /// The polynomial of the terms so far, followed by these coefficients, which may be zero, on the last monomials
+    /// of `shared`.
+    pub fn finish_with(
+        mut self,
+        shared: &SharedMonomials,
+        coefficients: impl ExactSizeIterator<Item = Scalar>,
+    ) -> Poly {
+        let (own, count) = (self.len(), coefficients.len());
+        self.coefficients.reserve_exact(count);
+        self.coefficients.extend(coefficients);
+        let zeros = self.coefficients[own..].iter().filter(|c| c.is_zero()).count();
+        if zeros == 0 && count > 0 {
+            return Self { shared: Some(shared.clone()), ..self }.finish();
+        }
+        self.slots.reserve_exact((count - zeros) * self.width);
+        for (index, _) in self.coefficients[own..].iter().enumerate().filter(|(_, c)| !c.is_zero()) {
+            self.slots.extend_from_slice(&shared[shared.len() - (count - index) * self.width..][..self.width]);
+        }
+        self.coefficients.retain(|c| !c.is_zero());
+        self.finish()
     }
 
     #[inline]
@@ -47,7 +108,11 @@ impl Terms {
 
     #[inline]
     pub fn monomial(&self, index: usize) -> &Monomial {
-        &self.slots[index * self.width..][..self.width]
+        let start = index * self.width;
+        self.slots.get(start..start + self.width).unwrap_or_else(|| {
+            let shared = self.shared.as_deref().map_or(&[][..], Vec::as_slice);
+            &shared[shared.len() - (self.len() - index) * self.width..][..self.width]
+        })
     }
 
     #[inline]
@@ -110,7 +175,7 @@ impl Poly {
     /// The value of a polynomial in which no variable occurs.
     #[inline]
     pub fn as_constant(&self) -> Option<Scalar> {
-        let is_constant = self.len() <= 1 && self.slots.iter().all(|&slot| slot == 0);
+        let is_constant = self.len() <= 1 && self.monomials().flatten().all(|&slot| slot == 0);
         is_constant.then(|| self.coefficients.first().cloned().unwrap_or_default())
     }
 
@@ -125,7 +190,8 @@ impl Poly {
     pub fn with_coefficients(&self, coefficients: Vec<Scalar>) -> Self {
         debug_assert_eq!(coefficients.len(), self.len());
         if !coefficients.iter().any(Scalar::is_zero) {
-            return Terms { width: self.width, slots: self.slots.clone(), coefficients }.finish();
+            return Terms { width: self.width, slots: self.slots.clone(), shared: self.shared.clone(), coefficients }
+                .finish();
         }
         let mut terms = Terms::with_capacity(self.width, self.len());
         coefficients.into_iter().zip(self.monomials()).for_each(|(c, monomial)| terms.push(c, monomial));

@@ -4,6 +4,7 @@ use crate::differentials::{Ranks, constant_ranks, field_of};
 use crate::frame::{Frame, Purpose};
 use crate::{Extent, Resolution};
 use m2k_arith::{Domain, Error, Result};
+use m2k_groebner::linear::{Arithmetic, InAnyField, Modulus, has_arithmetic, in_field};
 use m2k_groebner::progress::Activity;
 use m2k_groebner::{Computation, Limits, Options, Primes, to_grevlex, with_graded_order};
 use m2k_poly::{Degree, Matrix, Ring};
@@ -56,7 +57,7 @@ fn tidy(mut numbers: BettiNumbers, ring: &Ring, extent: Extent) -> BettiNumbers 
 }
 
 pub fn has_frames(ring: &Ring) -> bool {
-    let is_covered = matches!(ring.domain(), Domain::Prime(_) | Domain::Rationals);
+    let is_covered = *ring.domain() == Domain::Rationals || has_arithmetic(ring.domain());
     is_covered && ring.is_commutative() && ring.relations().is_empty() && !ring.monoid().has_inverses()
 }
 
@@ -78,8 +79,9 @@ pub fn from_frame(presentation: &Matrix, extent: Extent) -> Result<Option<BettiN
     let frame = Frame::new(&basis, length + 1, last_degree.unwrap_or(i64::MAX), Purpose::Ranks)?;
     let (mut primes, mut ranks, mut runs) = (Primes::default(), Ranks::new(), 0);
     loop {
-        let prime = if let Domain::Prime(field) = ring.domain() { field.prime() } else { primes.draw() };
-        let Some(found) = constant_ranks(&frame, ring.monoid(), field_of(ring, prime))? else { continue };
+        let search = || RankSearch { frame: &frame, ring };
+        let found = in_field(ring.domain(), search()).unwrap_or_else(|| search().run(Modulus::new(primes.draw())));
+        let Some(found) = found? else { continue };
         // A rank over QQ is at least the rank modulo any prime.
         ranks.resize(found.len(), BTreeMap::new());
         for (best, found) in ranks.iter_mut().zip(found) {
@@ -94,6 +96,19 @@ pub fn from_frame(presentation: &Matrix, extent: Extent) -> Result<Option<BettiN
             numbers.pop();
             return Ok(Some(tidy(numbers, ring, extent)));
         }
+    }
+}
+
+struct RankSearch<'a> {
+    frame: &'a Frame,
+    ring: &'a Ring,
+}
+
+impl InAnyField for RankSearch<'_> {
+    type Output = Result<Option<Ranks>>;
+
+    fn run<A: Arithmetic>(self, arithmetic: A) -> Self::Output {
+        constant_ranks(self.frame, self.ring.monoid(), field_of(self.ring, &arithmetic))
     }
 }
 

@@ -1,12 +1,12 @@
-//! The maps of a frame modulo a prime, a level and a degree at a time, and the ranks of their constant parts.
+//! The maps of a frame over a finite field, a level and a degree at a time, and the ranks of their constant parts.
 //!
 //! The image of an element with lead m·e is m·e plus the multipliers that reduce m·d(e) to zero. Terms that no lead
 //! divides cancel in the end whatever happens, so they are left out from the start.
 
 use crate::frame::{Frame, Level, Purpose, Term};
 use crate::monomials::{Monomial, Monomials, ONE, key};
-use m2k_arith::{Domain, Result, Scalar};
-use m2k_groebner::linear::{self, Certainty, Field, Matrix, Modulus, NONE, Row, SparseRow, VectorPath};
+use m2k_arith::Result;
+use m2k_groebner::linear::{self, Arithmetic, Certainty, Field, Matrix, NONE, Row, SparseRow, VectorPath};
 use m2k_groebner::progress;
 use m2k_poly::{Degree, Monoid, Ring};
 use rustc_hash::FxHashMap;
@@ -21,35 +21,35 @@ pub type Ranks = Vec<BTreeMap<Degree, usize>>;
 
 /// The images of a level's elements, without their lead terms, whose coefficients are one.
 #[derive(Default)]
-pub struct Tails {
+pub struct Tails<T = u32> {
     ranges: Vec<Range<usize>>,
-    terms: Vec<(Term, u32)>,
+    terms: Vec<(Term, T)>,
 }
 
-impl Tails {
-    pub fn of(&self, element: u32) -> &[(Term, u32)] {
+impl<T> Tails<T> {
+    pub fn of(&self, element: u32) -> &[(Term, T)] {
         &self.terms[self.ranges[element as usize].clone()]
     }
 
-    fn set(&mut self, element: u32, terms: impl Iterator<Item = (Term, u32)>) {
+    fn set(&mut self, element: u32, terms: impl Iterator<Item = (Term, T)>) {
         let start = self.terms.len();
         self.terms.extend(terms);
         self.ranges[element as usize] = start..self.terms.len();
     }
 }
 
-pub fn field_of(ring: &Ring, prime: u32) -> Field<'_> {
-    Field { modulus: Modulus::new(prime), path: VectorPath::default(), interrupt: ring.interrupt(), parallel: true }
+pub fn field_of<'a, A>(ring: &'a Ring, arithmetic: &'a A) -> Field<'a, A> {
+    Field { arithmetic, path: VectorPath::default(), interrupt: ring.interrupt(), parallel: true }
 }
 
-/// None if the prime divides a lead coefficient.
-pub fn constant_ranks(frame: &Frame, monoid: &Monoid, field: Field) -> Result<Option<Ranks>> {
+/// None if a lead coefficient vanishes in the field.
+pub fn constant_ranks<A: Arithmetic>(frame: &Frame, monoid: &Monoid, field: Field<A>) -> Result<Option<Ranks>> {
     let levels = &frame.levels;
     let shared =
         |level: usize| levels[level].by_degree.keys().filter(move |d| levels[level - 1].by_degree.contains_key(*d));
     let note =
         |level, degree: &Degree| progress::note(progress::Step::Syzygies { level, degree: monoid.heft_of(degree) });
-    let Some(mut tails) = first_tails(frame, field) else { return Ok(None) };
+    let Some(mut tails) = first_tails(frame, field.arithmetic) else { return Ok(None) };
     let mut monomials = frame.monomials.clone();
     let mut ranks = vec![BTreeMap::new(); levels.len()];
     for level in 1..levels.len() {
@@ -70,26 +70,31 @@ pub fn constant_ranks(frame: &Frame, monoid: &Monoid, field: Field) -> Result<Op
     Ok(Some(ranks))
 }
 
-pub fn first_tails(frame: &Frame, field: Field) -> Option<Tails> {
-    let (zp, mut tails) = (field.modulus.zp, Tails::default());
-    let residue = |integer: &Scalar| Domain::Prime(zp).reduce(integer).residue();
-    tails.ranges.resize(frame.first_images.len(), 0..0);
+pub fn first_tails<A: Arithmetic>(frame: &Frame, arithmetic: &A) -> Option<Tails<A::Value>> {
+    let mut tails = Tails { ranges: vec![0..0; frame.first_images.len()], terms: Vec::new() };
     for ((lead, tail), element) in frame.first_images.iter().zip(0..) {
-        let inverse = zp.inverse(Some(residue(lead)).filter(|&unit| unit != 0)?);
-        let terms = tail.iter().map(|(term, coefficient)| (*term, zp.mul(inverse, residue(coefficient))));
-        tails.set(element, terms.filter(|term| term.1 != 0));
+        let inverse = arithmetic.inverse(Some(arithmetic.value(lead)).filter(|&unit| !A::is_zero(unit))?);
+        let terms =
+            tail.iter().map(|(term, coefficient)| (*term, arithmetic.mul(inverse, arithmetic.value(coefficient))));
+        tails.set(element, terms.filter(|term| !A::is_zero(term.1)));
     }
     Some(tails)
 }
 
 /// `targets` are the elements of that degree in the level below.
-fn constant_rank(level: &Level, tails: &Tails, degree: &Degree, targets: &[u32], field: Field) -> Result<usize> {
+fn constant_rank<A: Arithmetic>(
+    level: &Level,
+    tails: &Tails<A::Value>,
+    degree: &Degree,
+    targets: &[u32],
+    field: Field<A>,
+) -> Result<usize> {
     let constant_part = |&element: &u32| {
-        let lead = [(level.leads[element as usize], 1)];
+        let lead = [(level.leads[element as usize], A::ONE)];
         let constants = tails.of(element).iter().chain(&lead).filter(|(term, _)| term.monomial == ONE);
         let column = |term: &Term| targets.partition_point(|&target| target < term.component) as u32;
-        let mut entries: Vec<(u32, u32)> = constants.map(|(term, value)| (column(term), *value)).collect();
-        entries.sort_unstable();
+        let mut entries: Vec<_> = constants.map(|(term, value)| (column(term), *value)).collect();
+        entries.sort_unstable_by_key(|entry| entry.0);
         let (columns, coefficients) = entries.into_iter().unzip();
         SparseRow { columns, coefficients }
     };
@@ -100,21 +105,21 @@ fn constant_rank(level: &Level, tails: &Tails, degree: &Degree, targets: &[u32],
 }
 
 /// The passage from the images of one level to those of the next.
-pub struct Step<'a> {
+pub struct Step<'a, A: Arithmetic> {
     below: &'a Level,
-    tails: &'a Tails,
+    tails: &'a Tails<A::Value>,
     level: &'a Level,
-    field: Field<'a>,
+    field: Field<'a, A>,
     purpose: Purpose,
 }
 
-impl<'a> Step<'a> {
+impl<'a, A: Arithmetic> Step<'a, A> {
     /// `tails` are those of the level below.
-    pub fn new(frame: &'a Frame, level: usize, tails: &'a Tails, field: Field<'a>) -> Self {
+    pub fn new(frame: &'a Frame, level: usize, tails: &'a Tails<A::Value>, field: Field<'a, A>) -> Self {
         Self { below: &frame.levels[level - 1], tails, level: &frame.levels[level], field, purpose: frame.purpose }
     }
 
-    pub fn images(&self, monomials: &mut Monomials, is_wanted: impl Fn(&Degree) -> bool) -> Result<Tails> {
+    pub fn images(&self, monomials: &mut Monomials, is_wanted: impl Fn(&Degree) -> bool) -> Result<Tails<A::Value>> {
         let telling_bits = |family: &Range<u32>| {
             family
                 .clone()
@@ -123,7 +128,7 @@ impl<'a> Step<'a> {
         let reducible_masks: Vec<u64> = self.below.children.iter().map(telling_bits).collect();
         let mut images = Tails { ranges: vec![0..0; self.level.leads.len()], terms: Vec::new() };
         // A multiple of an element without children is never reducible, so it matters only as a constant.
-        let matters = |(term, _): &(Term, u32)| {
+        let matters = |(term, _): &(Term, A::Value)| {
             self.purpose == Purpose::Maps
                 || term.monomial == ONE
                 || !self.level.children[term.component as usize].is_empty()
@@ -141,8 +146,8 @@ impl<'a> Step<'a> {
 }
 
 /// The triangular system of one degree. Its columns are the reducible terms that come up.
-struct System<'a> {
-    step: &'a Step<'a>,
+struct System<'a, A: Arithmetic> {
+    step: &'a Step<'a, A>,
     monomials: &'a mut Monomials,
     /// For each component, bits of which the mask of a reducible monomial has one.
     reducible_masks: &'a [u64],
@@ -150,11 +155,11 @@ struct System<'a> {
     /// For each column, the multiple of an element whose image has it as its lead.
     reducers: Vec<Term>,
     columns: Vec<u32>,
-    coefficients: Vec<u32>,
+    coefficients: Vec<A::Value>,
 }
 
-impl<'a> System<'a> {
-    fn new(step: &'a Step, monomials: &'a mut Monomials, reducible_masks: &'a [u64]) -> Self {
+impl<'a, A: Arithmetic> System<'a, A> {
+    fn new(step: &'a Step<A>, monomials: &'a mut Monomials, reducible_masks: &'a [u64]) -> Self {
         let (column_of, reducers, columns, coefficients) = Default::default();
         Self { step, monomials, reducible_masks, column_of, reducers, columns, coefficients }
     }
@@ -193,7 +198,7 @@ impl<'a> System<'a> {
     }
 
     /// The reducer of each column, and each element's multipliers.
-    fn solve(&mut self, elements: &[u32]) -> Result<(Vec<Term>, Vec<SparseRow>)> {
+    fn solve(&mut self, elements: &[u32]) -> Result<(Vec<Term>, Vec<SparseRow<A::Value>>)> {
         let (mut rows, mut ranges) = (Vec::with_capacity(elements.len()), Vec::new());
         for &element in elements {
             let multiple = self.step.level.leads[element as usize];

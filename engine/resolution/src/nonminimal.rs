@@ -6,13 +6,14 @@ use crate::differentials::{Step, Tails, field_of, first_tails};
 use crate::frame::{Frame, Purpose};
 use crate::monomials::Monomials;
 use m2k_arith::{Domain, Error, Result, Scalar};
+use m2k_groebner::linear::Modulus;
 use m2k_poly::{FreeModule, Matrix, Ring, Vector};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub struct FrameMaps {
     ring: Arc<Ring>,
-    prime: u32,
+    modulus: Modulus,
     length: usize,
     frame: Frame,
     monomials: Monomials,
@@ -30,12 +31,12 @@ impl FrameMaps {
             return Ok(None);
         }
         let basis = if is_basis { presentation.clone() } else { m2k_groebner::basis(presentation)? };
-        let (prime, length) = (field.prime(), extent.length.unwrap_or(usize::MAX));
+        let (modulus, length) = (Modulus::new(field.prime()), extent.length.unwrap_or(usize::MAX));
         let frame = Frame::new(&basis, length, i64::MAX, Purpose::Maps)?;
-        let first = first_tails(&frame, field_of(ring, prime)).ok_or(Error::invalid("a lead coefficient is zero"))?;
+        let first = first_tails(&frame, &modulus).ok_or(Error::invalid("a lead coefficient is zero"))?;
         Ok(Some(Self {
             ring: ring.clone(),
-            prime,
+            modulus,
             length,
             monomials: frame.monomials.clone(),
             frame,
@@ -52,7 +53,7 @@ impl FrameMaps {
     pub fn differential(&mut self, index: usize, modules: &[FreeModule]) -> Result<Matrix> {
         while self.tails.len() < index {
             let known = self.tails.len();
-            let step = Step::new(&self.frame, known + 1, &self.tails[known - 1], field_of(&self.ring, self.prime));
+            let step = Step::new(&self.frame, known + 1, &self.tails[known - 1], field_of(&self.ring, &self.modulus));
             self.tails.push(step.images(&mut self.monomials, |_| true)?);
         }
         let columns = (0..self.frame.levels[index].leads.len()).map(|element| self.image(index, element));

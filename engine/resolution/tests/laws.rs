@@ -8,7 +8,7 @@ use m2k_arith::{Domain, Interrupt};
 use m2k_groebner::{Algorithm, Options};
 use m2k_poly::{Commutation, FreeModule, Matrix, Monoid, MonomialOrder, Ring};
 use m2k_resolution::{Extent, Resolution, Style, minimal_betti_numbers};
-use samples::{Sampler, computed, plain_ring, prime};
+use samples::{Sampler, computed, plain_ring, prime, scalar_field};
 use std::sync::Arc;
 
 fn contains(larger: &Matrix, smaller: &Matrix) -> bool {
@@ -37,7 +37,8 @@ fn check_style(presentation: &Matrix, extent: Extent, style: Style, seed: u64) -
 }
 
 fn field(seed: u64) -> Domain {
-    [prime(2), prime(101), prime(2147483647), Domain::Rationals][seed as usize % 4].clone()
+    let small = if seed % 8 == 1 { prime(101) } else { scalar_field(seed) };
+    [prime(2), small, prime(2147483647), Domain::Rationals][seed as usize % 4].clone()
 }
 
 #[test]

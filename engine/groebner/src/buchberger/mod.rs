@@ -1,6 +1,7 @@
 //! Buchberger's algorithm with the sugar strategy, over ZZ (for a strong basis) or any field, in any ring.
 
 mod accumulator;
+mod growth;
 mod reduction;
 
 use crate::normalization::primitive_factor;
@@ -28,6 +29,8 @@ pub struct Buchberger {
     /// While remainders are found: the element that reduced last, if any. Macaulay2 tries it first, and quotients
     /// depend on that.
     last_reducer: Cell<Option<Option<u32>>>,
+    /// Once coefficients over ZZ are restrained: how many elements there were when the tails were last reduced.
+    tidied: Option<usize>,
 }
 
 impl Repack for Buchberger {
@@ -62,6 +65,7 @@ impl Buchberger {
             pairs_reduced: 0,
             budget: u64::MAX,
             last_reducer: Cell::new(None),
+            tidied: None,
         };
         let given = basis.iter().filter(|vector| !vector.is_zero()).map(|vector| (vector.clone(), Origin::Given));
         for (vector, origin) in problem.ring_elements().map(|relation| (relation, Origin::Ring)).chain(given) {
@@ -73,14 +77,15 @@ impl Buchberger {
         Ok(buchberger)
     }
 
-    /// Gives a nonzero element coprime integer coefficients over QQ, and makes it monic over other fields. Its lead
-    /// coefficient becomes positive.
+    /// Gives a nonzero element coprime integer coefficients over QQ, coprime polynomials over a fraction field, and
+    /// makes it monic over other fields. Its lead coefficient becomes positive.
     fn normalize(&self, mut packed: Packed) -> Result<(Packed, LeadTerm)> {
         let (domain, lead) = (self.problem.ring.domain(), packed.coefficients[0].clone());
         let sign = || Scalar::from(1 - 2 * i64::from(lead.is_negative()));
         let unit = match domain {
             Domain::Integers => sign(),
             Domain::Rationals => domain.mul(&sign(), &primitive_factor(packed.coefficients.iter())),
+            Domain::Extension(field) if let Some(unit) = field.primitive_factor(&packed.coefficients)? => unit,
             _ => domain.inverse(&lead)?,
         };
         if !unit.is_one() {
@@ -99,6 +104,7 @@ impl Buchberger {
         let Some(round) = self.pairs.next_round(horizon)? else { return Ok(false) };
         let count = self.pairs.tasks(round).len();
         if self.sorted.is_none_or(|(sorted, left)| sorted != round || left < count) {
+            self.tidy_tails()?;
             self.widening(|this| this.sort_tasks(round))?;
             self.sorted = Some((round, count));
             return Ok(true);
@@ -108,15 +114,17 @@ impl Buchberger {
         let element = (!remainder.coefficients.is_empty()).then(|| self.normalize(remainder)).transpose()?;
         self.budget = self.budget.saturating_sub(work);
         self.pairs_reduced += usize::from(round.stage != Stage::PairsOfSyzygies);
-        self.pairs.finish_task(round);
+        self.pairs.finish_tasks(round, 1);
         self.sorted = Some((round, count - 1));
-        if let Some((packed, lead)) = element
-            && (self.problem.keeps_syzygies || !self.problem.is_tracking(lead.component))
-        {
-            self.pairs.insert(lead, Some(sugar), Origin::Found(round.stage));
+        element.map_or(Ok(()), |element| self.adopt(element, sugar, round.stage)).map(|()| true)
+    }
+
+    fn adopt(&mut self, (packed, lead): (Packed, LeadTerm), sugar: i64, stage: Stage) -> Result<()> {
+        if self.problem.keeps_syzygies || !self.problem.is_tracking(lead.component) {
+            self.pairs.insert(lead, Some(sugar), Origin::Found(stage));
             self.elements.push(packed);
         }
-        Ok(true)
+        self.pairs.queue_new_tasks()
     }
 
     /// Puts small lead terms first.
@@ -153,9 +161,11 @@ impl Buchberger {
         let mut reduction = Reduction::new(self, sugar, self.budget);
         match task {
             Task::Pair(a, b) => {
-                let gcd = lead(a).gcd(&lead(b));
-                reduction.add_multiple(&(lead(b) / &gcd).into(), &top, element(a), 1)?;
-                reduction.add_multiple(&domain.neg(&(lead(a) / &gcd).into()), &top, element(b), 1)?;
+                let field = if domain.is_field() { domain } else { &Domain::Rationals };
+                let ratio = field.div_rem(&element(a).coefficients[0], &element(b).coefficients[0])?.0;
+                let (above, below) = field.split(&ratio);
+                reduction.add_multiple(&below, &top, element(a), 1)?;
+                reduction.add_multiple(&domain.neg(&above), &top, element(b), 1)?;
             }
             Task::Gcd(a, b) => {
                 let (_, s, t) = lead(a).extended_gcd(lead(b), Integer::new());
@@ -164,7 +174,12 @@ impl Buchberger {
             }
             Task::Skew(index, _) => reduction.add_multiple(&Scalar::ONE, &top, element(index), 0)?,
             Task::Generator(index) => {
-                let packed = self.packing.pack_vector(&self.problem.generators[index as usize])?;
+                let mut packed = self.packing.pack_vector(&self.problem.generators[index as usize])?;
+                if matches!(domain, Domain::Extension(_))
+                    && !packed.coefficients.iter().all(|c| domain.split(c).1.is_one())
+                {
+                    packed = self.normalize(packed)?.0;
+                }
                 reduction.add_multiple(&Scalar::ONE, &top, &packed, 0)?;
             }
         }
@@ -172,13 +187,15 @@ impl Buchberger {
     }
 
     /// Keeps the terms before number `first`, and reduces the others.
-    fn reduce_from(&self, packed: &Packed, first: usize, sugar: i64) -> Result<Vector> {
+    fn reduce_from(&self, packed: &Packed, first: usize, sugar: i64) -> Result<Packed> {
         let words = self.packing.words();
         let mut reduction = Reduction::new(self, sugar, u64::MAX);
         reduction.add_multiple(&Scalar::ONE, &packed.monomials[..words], packed, first)?;
-        let rest = reduction.finish()?;
-        let kept = packed.monomials.chunks_exact(words).zip(packed.coefficients[..first].iter().cloned());
-        self.packing.unpack_vector(kept.chain(rest.monomials.chunks_exact(words).zip(rest.coefficients)))
+        let mut rest = reduction.finish()?;
+        reduction.undo_scaling(&mut rest)?;
+        rest.monomials.splice(..0, packed.monomials[..first * words].iter().copied());
+        rest.coefficients.splice(..0, packed.coefficients[..first].iter().cloned());
+        Ok(rest)
     }
 
     /// A part of the result, with tails reduced where that is allowed.
@@ -186,7 +203,7 @@ impl Buchberger {
         let export = |this: &mut Self, element: u32| {
             let packed = &this.elements[element as usize];
             if this.problem.may_interreduce(part) {
-                this.reduce_from(packed, 1, 0)
+                this.packing.unpack_packed(&this.reduce_from(packed, 1, 0)?)
             } else {
                 this.packing.unpack_packed(packed)
             }
@@ -197,7 +214,9 @@ impl Buchberger {
     /// The normal forms of vectors modulo the elements found so far.
     pub fn remainders(&mut self, vectors: &[Vector]) -> Result<Vec<Vector>> {
         let reduce = |this: &mut Self, vector: &Vector| match this.problem.sugar(vector) {
-            Some(sugar) => this.reduce_from(&this.packing.pack_vector(vector)?, 0, sugar),
+            Some(sugar) => {
+                this.packing.unpack_packed(&this.reduce_from(&this.packing.pack_vector(vector)?, 0, sugar)?)
+            }
             None => Ok(Vector::default()),
         };
         self.last_reducer.set(Some(None));

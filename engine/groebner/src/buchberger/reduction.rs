@@ -4,7 +4,7 @@ use super::Buchberger;
 use super::accumulator::Accumulator;
 use crate::leads::divides;
 use crate::packing::{Packed, difference};
-use m2k_arith::{Domain, Error, Result, Scalar};
+use m2k_arith::{Error, Result, Scalar};
 use m2k_poly::Exponents;
 
 /// One polynomial on its way to its remainder.
@@ -14,6 +14,8 @@ pub struct Reduction<'a> {
     pub sugar: i64,
     /// Work beyond this ends the reduction with `Error::TooLarge`.
     budget: u64,
+    /// In a field of fractions the sum is kept free of them, at this multiple of its true value.
+    scale: Scalar,
 }
 
 /// An earlier state of the polynomial, which Mora's algorithm may divide by.
@@ -26,7 +28,13 @@ struct Snapshot {
 
 impl<'a> Reduction<'a> {
     pub fn new(basis: &'a Buchberger, sugar: i64, budget: u64) -> Self {
-        Self { basis, sum: Accumulator::new(basis.problem.ring.domain(), &basis.packing), sugar, budget }
+        Self {
+            basis,
+            sum: Accumulator::new(basis.problem.ring.domain(), &basis.packing),
+            sugar,
+            budget,
+            scale: Scalar::ONE,
+        }
     }
 
     /// Adds the terms from number `first` on of the multiple of `packed` whose lead monomial is `lead` and whose
@@ -49,24 +57,36 @@ impl<'a> Reduction<'a> {
         self.sum.add(factor, &difference(lead, lead), &packing.pack_vector(&product)?, first)
     }
 
+    /// Turns the result of `finish` into the remainder itself.
+    pub fn undo_scaling(&self, packed: &mut Packed) -> Result<()> {
+        let domain = self.basis.problem.ring.domain();
+        if !self.scale.is_one() {
+            let inverse = domain.inverse(&self.scale)?;
+            packed.coefficients.iter_mut().for_each(|coefficient| *coefficient = domain.mul(coefficient, &inverse));
+        }
+        Ok(())
+    }
+
+    /// The remainder times a unit.
     pub fn finish(&mut self) -> Result<Packed> {
         if self.basis.problem.is_local() { self.weak_normal_form() } else { self.normal_form() }
     }
 
     fn normal_form(&mut self) -> Result<Packed> {
         let (basis, domain) = (self.basis, self.basis.problem.ring.domain());
-        // Over QQ the sum is kept free of fractions, at this multiple of its true value.
-        let (mut remainder, mut scale) = (Packed::default(), Scalar::ONE);
+        let mut remainder = Packed::default();
         while let Some((monomial, mut coefficient)) = self.sum.pop() {
             let (component, exponents) = basis.packing.exponents(&monomial)?;
             if let Some(element) = self.choose_reducer(component, &exponents, &coefficient) {
                 let reducer = &basis.elements[element as usize];
-                let mut quotient;
+                let quotient;
                 (quotient, coefficient) = domain.div_rem(&coefficient, &reducer.coefficients[0])?;
-                if matches!((domain, &quotient), (Domain::Rationals, Scalar::Rational(_))) {
-                    let denominator = quotient.denominator().clone().into();
+                let (quotient, denominator) = domain.split(&quotient);
+                if !denominator.is_one() {
                     self.sum.scale(&denominator);
-                    (scale, quotient) = (domain.mul(&scale, &denominator), quotient.numerator().into_owned().into());
+                    for scaled in remainder.coefficients.iter_mut().chain([&mut self.scale]) {
+                        *scaled = domain.mul(scaled, &denominator);
+                    }
                 }
                 if !quotient.is_zero() {
                     let degree = basis.problem.degree(component, &exponents);
@@ -74,7 +94,7 @@ impl<'a> Reduction<'a> {
                     self.add_multiple(&domain.neg(&quotient), &monomial, reducer, 1)?;
                 }
             }
-            remainder.push(&monomial, domain.div_rem(&coefficient, &scale)?.0);
+            remainder.push(&monomial, coefficient);
         }
         Ok(remainder)
     }

@@ -5,10 +5,10 @@
 //! order is a matrix times a known vector. The first that depend on their predecessors give the new basis.
 
 use super::F4;
+use super::staircase::times;
 use super::store::{Layout, Store};
-use super::symbolic::Builder;
 use super::trace::Step;
-use crate::linear::{self, Field, Span, SparseRow};
+use crate::linear::{self, Arithmetic, Field, Span, SparseRow};
 use crate::packing::Repack;
 use crate::pairs::{Origin, Pairs};
 use crate::progress;
@@ -53,27 +53,27 @@ pub struct Change {
 }
 
 /// The numerical state of the walk.
-struct Walk<'a> {
-    field: Field<'a>,
-    border: Vec<Vec<u32>>,
+struct Walk<'a, A: Arithmetic> {
+    field: Field<'a, A>,
+    border: Vec<Vec<A::Value>>,
     /// The normal forms of the independent monomials.
-    vectors: Vec<Vec<u32>>,
-    span: Span<'a>,
-    tails: Vec<SparseRow>,
+    vectors: Vec<Vec<A::Value>>,
+    span: Span<'a, A>,
+    tails: Vec<SparseRow<A::Value>>,
 }
 
-impl<'a> Walk<'a> {
+impl<'a, A: Arithmetic> Walk<'a, A> {
     /// Starts with the monomial 1, which is the first standard one.
-    fn new(field: Field<'a>, dimension: usize) -> Result<Self> {
-        let (mut span, mut one) = (Span::new(field, dimension), vec![0; linear::padded(dimension)]);
-        one[0] = 1;
+    fn new(field: Field<'a, A>, dimension: usize) -> Result<Self> {
+        let (mut span, mut one) = (Span::new(field, dimension), vec![A::Value::default(); linear::padded(dimension)]);
+        one[0] = A::ONE;
         span.insert(&one)?;
         Ok(Self { field, border: Vec::new(), vectors: vec![one], span, tails: Vec::new() })
     }
 
     /// Whether the monomial is dependent; none if the table lacks a product.
-    fn visit(&mut self, visit: Visit, table: &Table, coefficients: &[Vec<u32>]) -> Result<Option<bool>> {
-        let zeros = || vec![0; linear::padded(table.dimension)];
+    fn visit(&mut self, visit: Visit, table: &Table, coefficients: &[Vec<A::Value>]) -> Result<Option<bool>> {
+        let zeros = || vec![A::Value::default(); linear::padded(table.dimension)];
         for (polynomial, places) in &table.border[self.border.len()..] {
             let mut dense = zeros();
             places.iter().zip(&coefficients[*polynomial as usize]).for_each(|(&place, &c)| dense[place as usize] = c);
@@ -82,10 +82,10 @@ impl<'a> Walk<'a> {
         let (mut vector, mut multiples) = (zeros(), Vec::new());
         for (product, &value) in table.products[visit.variable].iter().zip(&self.vectors[visit.parent]) {
             match *product {
-                _ if value == 0 => {}
+                _ if A::is_zero(value) => {}
                 Product::Standard(place) => vector[place as usize] = value,
                 Product::Border(row) => {
-                    multiples.push((&self.border[row as usize][..], self.field.modulus.zp.neg(value)))
+                    multiples.push((&self.border[row as usize][..], self.field.arithmetic.neg(value)))
                 }
                 Product::NotYetNeeded => return Ok(None),
             }
@@ -119,30 +119,13 @@ struct Staircase {
     places: HashMap<Exponents, u32>,
 }
 
-fn times(monomial: &Exponents, variable: usize) -> Exponents {
-    let mut product = monomial.clone();
-    product[variable] += 1;
-    product
-}
-
 impl Staircase {
     /// None unless there are some, and few enough.
-    fn new(run: &F4) -> Result<Option<Self>> {
-        let variables = run.problem.ring.variables();
-        let is_standard = |monomial: &Exponents| run.pairs.reducers(0, monomial).next().is_none();
+    fn new<A: Arithmetic>(run: &F4<A>) -> Result<Option<Self>> {
         let terms: usize = run.coefficients.iter().map(Vec::len).sum();
         let limit = LARGEST_DIMENSION.min(SPARSEST * (1 + terms / run.coefficients.len().max(1)));
-        let mut monomials: Vec<Exponents> =
-            [Exponents::from_elem(0, variables)].into_iter().filter(is_standard).collect();
-        let mut next = 0;
-        while let Some(monomial) = monomials.get(next).filter(|_| monomials.len() <= limit).cloned() {
-            run.problem.ring.interrupt().check()?;
-            let last = monomial.iter().rposition(|&exponent| exponent > 0).unwrap_or(0);
-            monomials.extend((last..variables).map(|variable| times(&monomial, variable)).filter(is_standard));
-            next += 1;
-        }
-        let places = monomials.iter().cloned().zip(0..).collect();
-        Ok((1..=limit).contains(&monomials.len()).then_some(Self { monomials, places }))
+        let monomials = run.standard_monomials(limit)?.filter(|monomials| !monomials.is_empty());
+        Ok(monomials.map(|monomials| Self { places: monomials.iter().cloned().zip(0..).collect(), monomials }))
     }
 
     fn table(&self) -> Table {
@@ -155,10 +138,16 @@ impl Staircase {
     }
 
     /// Adds to the table the products of a variable with the standard monomials at these places.
-    fn extend_table(&self, run: &mut F4, table: &mut Table, variable: usize, places: &[usize]) -> Result<()> {
+    fn extend_table<A: Arithmetic>(
+        &self,
+        run: &mut F4<A>,
+        table: &mut Table,
+        variable: usize,
+        places: &[usize],
+    ) -> Result<()> {
         let first = run.coefficients.len() as u32;
         let (plan, columns, leads) = run.widening(|run| {
-            let (mut builder, mut leads) = (Builder::new(&run.problem.ring, &run.store), Vec::new());
+            let (mut builder, mut leads) = (run.builder(), Vec::new());
             for &place in places {
                 let product = times(&self.monomials[place], variable);
                 let lead = run.store.packing.pack_exponents(0, &product)?;
@@ -184,14 +173,14 @@ impl Staircase {
     }
 }
 
-impl F4 {
+impl<A: Arithmetic> F4<A> {
     /// Finishes this run with the basis that follows from `old`, a finished run in another order, if the ideal
     /// suits the method.
-    pub(super) fn convert_from(&mut self, old: &mut F4) -> Result<()> {
+    pub(super) fn convert_from(&mut self, old: &mut Self) -> Result<()> {
         let Some(staircase) = Staircase::new(old)? else { return Ok(()) };
         let (problem, mut table) = (self.problem.clone(), staircase.table());
-        let monoid = problem.ring.monoid();
-        let mut walk = Walk::new(self.settings.field(&problem), table.dimension)?;
+        let (monoid, settings) = (problem.ring.monoid(), self.settings.clone());
+        let mut walk = Walk::new(settings.field(&problem), table.dimension)?;
         let (mut independent, mut leads, mut visits) = (vec![monoid.one()], Vec::<MonomialBuf>::new(), Vec::new());
         let (mut candidates, mut expanded) = (BTreeMap::new(), 0);
         let mut was_extended = vec![false; monoid.variables()];
@@ -218,7 +207,7 @@ impl F4 {
                 let wants_all = std::mem::replace(&mut was_extended[visit.variable], true);
                 let is_wanted = |&place: &usize| {
                     matches!(table.products[visit.variable][place], Product::NotYetNeeded)
-                        && (wants_all || walk.vectors[visit.parent][place] != 0)
+                        && (wants_all || !A::is_zero(walk.vectors[visit.parent][place]))
                 };
                 let places: Vec<usize> = (0..table.dimension).filter(is_wanted).collect();
                 staircase.extend_table(old, &mut table, visit.variable, &places)?;
@@ -232,9 +221,9 @@ impl F4 {
     /// Takes over the numbering and the trace of `old`, and adds polynomials whose columns are `standard`.
     fn take_basis(
         &mut self,
-        old: &mut F4,
+        old: &mut Self,
         change: Change,
-        tails: Vec<SparseRow>,
+        tails: Vec<SparseRow<A::Value>>,
         leads: &[MonomialBuf],
         standard: &[MonomialBuf],
     ) -> Result<()> {

@@ -1,49 +1,64 @@
-//! Faugère's F4 ("A new efficient algorithm for computing Gröbner bases", 1999), modulo a prime below 2^31.
+//! Faugère's F4 ("A new efficient algorithm for computing Gröbner bases", 1999), over a finite field.
 
+mod export;
 mod fglm;
+mod noncommutative;
 mod plan;
+mod results;
+mod staircase;
 mod store;
 mod symbolic;
 mod trace;
 
-use crate::linear::{self, Certainty, Field, Modulus, SparseRow, VectorPath};
+use crate::linear::{self, Arithmetic, Certainty, Field, Modulus, SparseRow, VectorPath};
 use crate::packing::{Packed, Repack, Words};
 use crate::pairs::{Horizon, LeadTerm, Origin, Pairs, Round, Task};
-use crate::problem::{Part, Problem};
-use m2k_arith::{Error, Result, Scalar};
-use m2k_poly::{Exponents, Vector};
+use crate::parallel;
+use crate::problem::Problem;
+use m2k_arith::{Error, Result};
+use m2k_poly::{Exponents, MonomialBuf, Vector};
 use plan::Plan;
-use rayon::prelude::*;
+use smallvec::SmallVec;
 use std::collections::VecDeque;
 use std::sync::Arc;
 use store::{Layout, Store, monic_tail};
-use symbolic::{Builder, Columns};
-use trace::{Step, Trace, behead};
+use symbolic::{Builder, Columns, Divisors};
+pub use trace::{Tails, Witness};
+use trace::{Trace, behead};
 
 /// The chance that any matrix of a computation loses a row is below 2^-this.
 const CERTAINTY_BITS: u32 = 62;
 
-#[derive(Clone, Copy)]
-pub struct Settings {
-    pub modulus: Modulus,
+/// Rows of short polynomials share little, so a matrix of them takes only so many tasks, which keeps it in the cache.
+const SHORT_TAIL: usize = 16;
+const SHORT_TASKS: usize = 8192;
+
+#[derive(Clone)]
+pub struct Settings<A> {
+    pub arithmetic: A,
     pub path: VectorPath,
     pub parallel: bool,
     /// Whether to keep a trace. The linear algebra is then exact, to learn which rows matter.
     pub records: bool,
 }
 
-impl Settings {
-    fn field(self, problem: &Problem) -> Field<'_> {
-        Field { modulus: self.modulus, path: self.path, parallel: self.parallel, interrupt: problem.ring.interrupt() }
+impl<A> Settings<A> {
+    fn field<'a>(&'a self, problem: &'a Problem) -> Field<'a, A> {
+        Field {
+            arithmetic: &self.arithmetic,
+            path: self.path,
+            parallel: self.parallel,
+            interrupt: problem.ring.interrupt(),
+        }
     }
 }
 
-pub struct F4 {
+pub struct F4<A: Arithmetic = Modulus> {
     problem: Arc<Problem>,
-    settings: Settings,
+    settings: Settings<A>,
     pub store: Store,
     /// For each polynomial of the store, the coefficients of its tail. Its lead coefficient is one.
-    pub coefficients: Vec<Vec<u32>>,
+    pub coefficients: Vec<Vec<A::Value>>,
     pub pairs: Pairs,
     /// The polynomial of each generator and of each element of `pairs`.
     generators: Vec<u32>,
@@ -54,27 +69,28 @@ pub struct F4 {
     matrices: u32,
     pub trace: Trace,
     /// A run in a cheaper order, from which the basis may follow by linear algebra.
-    detour: Option<Box<F4>>,
+    detour: Option<Box<Self>>,
+    /// In a local order, a monomial below which all terms are left out.
+    corner: Option<MonomialBuf>,
 }
 
-impl Repack for F4 {
+impl<A: Arithmetic> Repack for F4<A> {
     fn widen(&mut self) -> Result<()> {
         self.store.widen()
     }
 }
 
-impl F4 {
+impl<A: Arithmetic> F4<A> {
     /// Coefficients are integers. It is a division by zero if the prime divides a lead coefficient.
-    pub fn new(problem: Arc<Problem>, settings: Settings) -> Result<Self> {
-        // In other orders tails outgrow their leads, and unrestrained reduction makes degrees soar. So reduce as
-        // if there were a homogenizing variable, and divide its powers out of every new element.
-        let homogenizes = !problem.homogeneous && !problem.order_refines_degree() && problem.tracked.rank() == 0;
+    pub fn new(problem: Arc<Problem>, settings: Settings<A>) -> Result<Self> {
+        let homogenizes = problem.needs_homogenizing();
         let mut f4 = Self {
             store: Store::new(crate::packing::Packing::new(&problem)),
             pairs: Pairs::new(problem.clone(), homogenizes),
             uses_sugar: !problem.order_refines_degree() && !homogenizes,
             problem: problem.clone(),
-            settings,
+            settings: settings.clone(),
+            corner: None,
             coefficients: Vec::new(),
             generators: Vec::new(),
             elements: Vec::new(),
@@ -95,14 +111,27 @@ impl F4 {
         Ok(f4)
     }
 
-    pub fn field(&self) -> Field<'_> {
+    /// Has runs modulo these primes keep in step with this one, which has not begun.
+    pub fn call_witnesses(&mut self, witnesses: Vec<Witness>) {
+        if let Some(detour) = &mut self.detour {
+            detour.call_witnesses(witnesses.clone());
+        }
+        self.trace.witnesses = witnesses;
+    }
+
+    fn builder(&self) -> Builder<'_> {
+        Builder::new(&self.problem.ring, &self.store, self.settings.parallel)
+    }
+
+    pub fn field(&self) -> Field<'_, A> {
         self.settings.field(&self.problem)
     }
 
     /// Stores a nonzero vector, made monic.
     fn import(&mut self, vector: &Vector) -> Result<u32> {
         let packed: Packed = self.widening(|f4| f4.store.packing.pack_vector(vector))?;
-        self.coefficients.push(monic_tail(&packed.coefficients, self.settings.modulus).ok_or(Error::DivisionByZero)?);
+        self.coefficients
+            .push(monic_tail(&packed.coefficients, &self.settings.arithmetic).ok_or(Error::DivisionByZero)?);
         self.store.push(&packed);
         if self.settings.records {
             self.trace.inputs.push(packed.coefficients);
@@ -124,9 +153,11 @@ impl F4 {
 
     /// The greatest degree of a term.
     fn top_degree(&self, polynomial: u32) -> Result<i64> {
-        let tail = self.store.tail(polynomial).zip(&self.coefficients[polynomial as usize]).filter(|term| *term.1 != 0);
-        tail.map(|term| term.0).chain([self.store.lead(polynomial)]).try_fold(i64::MIN, |top, monomial| {
-            let (component, exponents) = self.store.packing.exponents(monomial)?;
+        let tail = self.store.tail(polynomial).zip(&self.coefficients[polynomial as usize]);
+        let terms = tail.filter(|term| !A::is_zero(*term.1)).map(|term| term.0).chain([self.store.lead(polynomial)]);
+        let mut exponents = vec![0; self.problem.ring.variables()];
+        terms.into_iter().try_fold(i64::MIN, |top, monomial| {
+            let component = self.store.packing.exponents_into(monomial, &mut exponents)?;
             Ok(top.max(self.problem.degree(component, &exponents)))
         })
     }
@@ -140,13 +171,18 @@ impl F4 {
                 .inspect_err(|_| self.detour = Some(detour))?;
         }
         loop {
+            let has_grown = !self.arrivals.is_empty();
             self.enlist_arrivals()?;
+            if has_grown {
+                self.corner = self.highest_corner()?;
+            }
             let Some(round) = self.pairs.next_round(horizon)? else { return Ok(()) };
-            let (plan, columns) = self.widening(|f4| f4.select(round))?;
+            let count = self.tasks_to_take(round);
+            let (plan, columns) = self.widening(|f4| f4.select(round, count))?;
             crate::progress::note_matrix(plan.reducers.len() + plan.rows.len(), plan.width);
             let first = self.coefficients.len() as u32;
             self.eliminate(plan, &columns)?;
-            self.pairs.finish_round(round);
+            self.pairs.finish_tasks(round, count);
             self.arrivals.extend((first..self.coefficients.len() as u32).map(|polynomial| (polynomial, round)));
         }
     }
@@ -165,18 +201,19 @@ impl F4 {
         self.arrivals.is_empty() && self.pairs.is_complete()
     }
 
-    /// The matrix of a round.
-    fn select(&self, round: Round) -> Result<(Plan, Columns)> {
+    fn tasks_to_take(&self, round: Round) -> usize {
+        let (count, shapes) = (self.pairs.tasks(round).len(), &self.store.shapes);
+        let are_short = || shapes.iter().map(|shape| shape.length as usize).sum::<usize>() < SHORT_TAIL * shapes.len();
+        if count > SHORT_TASKS && are_short() { SHORT_TASKS } else { count }
+    }
+
+    /// The matrix of the first tasks of a round.
+    fn select(&self, round: Round, count: usize) -> Result<(Plan, Columns)> {
         let (packing, leads) = (&self.store.packing, &self.pairs.leads);
-        let mut builder = Builder::new(&self.problem.ring, &self.store);
-        let mut halves: Vec<(Words, u32)> = Vec::new();
-        for &task in self.pairs.tasks(round) {
-            self.problem.ring.interrupt().check()?;
+        let mut builder = self.builder();
+        let tasks = &self.pairs.tasks(round)[self.pairs.tasks(round).len() - count..];
+        for &task in tasks {
             match task {
-                Task::Pair(a, b) | Task::Gcd(a, b) if !self.pairs.is_redundant(task) => {
-                    let lcm = packing.pack_exponents(leads.component(a), &self.pairs.lcm(a, b))?;
-                    halves.extend([(lcm.clone(), self.elements[a as usize]), (lcm, self.elements[b as usize])]);
-                }
                 Task::Pair(..) | Task::Gcd(..) => {}
                 Task::Skew(element, variable) => {
                     let exponents = self.pairs.times_variable(element, variable);
@@ -189,27 +226,61 @@ impl F4 {
                 }
             }
         }
-        halves.sort_unstable();
-        halves.dedup();
-        for same_lcm in halves.chunk_by(|a, b| a.0 == b.0) {
-            builder.add_reducer(same_lcm[0].1, &same_lcm[0].0)?;
-            same_lcm[1..].iter().try_for_each(|(lcm, polynomial)| builder.add_row(*polynomial, lcm))?;
+        for same_lcm in self.needed_pairs(tasks)?.chunk_by(|a, b| a.0 == b.0) {
+            let (lcm, mut halves) =
+                (&same_lcm[0].0, same_lcm.iter().flat_map(|pair| pair.1).collect::<SmallVec<[_; 8]>>());
+            halves.sort_unstable();
+            halves.dedup();
+            builder.add_reducer(halves[0], lcm)?;
+            halves[1..].iter().try_for_each(|&polynomial| builder.add_row(polynomial, lcm))?;
         }
         self.complete(builder, Some(round.degree))
     }
 
-    /// Adds reducers. In a homogenized run they stay within `degree`.
+    /// The lcm and the two polynomials of each pair that is still needed, by ascending lcm.
+    fn needed_pairs(&self, tasks: &[Task]) -> Result<Vec<(Words, [u32; 2])>> {
+        let interrupt = self.problem.ring.interrupt();
+        let (is_parallel, corner) = (self.field().threads_for(600 * tasks.len()) > 1, self.packed_corner()?);
+        let needed = |tasks: &[Task]| {
+            let mut pairs = Vec::new();
+            for &task in tasks {
+                if let Task::Pair(a, b) = task
+                    && !self.pairs.is_redundant(task)
+                {
+                    let lcm =
+                        self.store.packing.pack_exponents(self.pairs.leads.component(a), &self.pairs.lcm(a, b))?;
+                    pairs.extend((lcm >= corner).then(|| (lcm, [a, b].map(|element| self.elements[element as usize]))));
+                }
+            }
+            interrupt.check().map(|()| pairs)
+        };
+        let mut pairs: Vec<_> =
+            parallel::map(is_parallel, tasks.chunks(128).collect(), needed)?.into_iter().flatten().collect();
+        parallel::sort(is_parallel, &mut pairs, interrupt, &|a, b| a.0.cmp(&b.0))?;
+        Ok(pairs)
+    }
+
+    /// Without a corner, words below every term.
+    fn packed_corner(&self) -> Result<Words> {
+        self.corner.as_ref().map_or(Ok(Words::new()), |corner| self.store.packing.pack(0, corner))
+    }
+
+    /// Adds reducers. In a homogenized run they stay within `degree`, unless a corner leaves only finitely many terms.
     fn complete(&self, builder: Builder, degree: Option<i64>) -> Result<(Plan, Columns)> {
-        builder.finish(|component, exponents, cost| {
+        let (corner, degree) = (self.packed_corner()?, degree.filter(|_| self.corner.is_none()));
+        builder.finish(&|term, component, exponents| {
             let polynomial = |element: u32| self.elements[element as usize];
+            if term < &corner[..] {
+                return Divisors::Itself;
+            }
             if !self.pairs.homogenized {
-                let reducers = self.pairs.reducers(component, exponents).map(polynomial);
-                return reducers.min_by_key(|&reducer| cost(reducer));
+                return Divisors::Polynomials(self.pairs.reducers(component, exponents).map(polynomial).collect());
             }
             let extended = self.extended(component, exponents, degree);
             let mut reducers = self.pairs.reducers(component, &extended);
             let excess = |&element: &u32| self.pairs.leads.exponents(element).last();
-            if degree.is_some() { reducers.next() } else { reducers.min_by_key(excess) }.map(polynomial)
+            let chosen = if degree.is_some() { reducers.next() } else { reducers.min_by_key(excess) };
+            Divisors::Polynomials(chosen.map(polynomial).into_iter().collect())
         })
     }
 
@@ -224,7 +295,7 @@ impl F4 {
     }
 
     /// Stores the new rows of the echelon form of a matrix.
-    fn eliminate(&mut self, mut plan: Plan, columns: &Columns) -> Result<()> {
+    fn eliminate(&mut self, plan: Plan, columns: &Columns) -> Result<()> {
         // The sum of 1/k² over the matrices is below 2.
         let bits = CERTAINTY_BITS + 1 + 2 * (self.matrices + 1).next_power_of_two().ilog2();
         let certainty = if self.settings.records { Certainty::Exact } else { Certainty::Bits(bits) };
@@ -238,122 +309,19 @@ impl F4 {
         let wanted = leads.partition_point(is_wanted);
         echelon.rows.truncate(wanted);
         let packed_leads: Vec<u64> = leads[..wanted].iter().flat_map(|&lead| columns.monomial(lead)).copied().collect();
-        let layout = self.adopt(echelon.rows, &packed_leads, columns);
-        if self.settings.records && wanted > 0 {
-            plan.keep_rows(&echelon.independent);
-            self.trace.steps.push((Step::Echelon(plan, leads), layout));
-        }
-        Ok(())
-    }
-
-    fn adopt(&mut self, tails: Vec<SparseRow>, leads: &[u64], columns: &Columns) -> Layout {
-        let layout = Layout::new(&tails);
-        self.store.extend(&layout, leads, |column| columns.monomial(column));
-        self.coefficients.extend(layout.fit(tails));
-        layout
-    }
-
-    /// Hands `work` the polynomials of a part of the result, with their tails reduced where that is allowed.
-    pub fn with_part<T>(&mut self, part: Part, work: impl FnOnce(&Self, &[u32]) -> Result<T>) -> Result<T> {
-        self.enlist_arrivals()?;
-        let mut polynomials: Vec<u32> = self.pairs.select(part).iter().map(|&e| self.elements[e as usize]).collect();
-        self.temporarily(|f4| {
-            if f4.problem.may_interreduce(part) {
-                f4.reduce_tails(&mut polynomials)?;
-            }
-            work(f4, &polynomials)
-        })
-    }
-
-    /// Forgets afterwards whatever `work` stores.
-    fn temporarily<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let (polynomials, steps) = (self.coefficients.len(), self.trace.steps.len());
-        let result = work(self);
-        self.store.truncate(polynomials);
-        self.coefficients.truncate(polynomials);
-        self.trace.steps.truncate(steps);
-        result
-    }
-
-    /// Replaces the polynomials that have a reducible tail by reduced ones.
-    fn reduce_tails(&mut self, polynomials: &mut [u32]) -> Result<()> {
-        let mut irreducible = vec![0; self.store.supports.len()];
-        let mut reducible = Vec::new();
-        for polynomial in polynomials.iter_mut() {
-            self.problem.ring.interrupt().check()?;
-            // The length of a prefix of the support that is known to be irreducible.
-            let known = &mut irreducible[self.store.shapes[*polynomial as usize].support as usize];
-            for monomial in self.store.tail(*polynomial).skip(*known) {
-                let (component, exponents) = self.store.packing.exponents(monomial)?;
-                if self.pairs.reducers(component, &self.extended(component, &exponents, None)).next().is_some() {
-                    reducible.push(polynomial);
-                    break;
-                }
-                *known += 1;
-            }
-        }
-        if reducible.is_empty() {
-            return Ok(());
-        }
-        let (plan, columns) = self.widening(|f4| {
-            let mut builder = Builder::new(&f4.problem.ring, &f4.store);
-            reducible.iter().try_for_each(|polynomial| builder.add_tail(**polynomial, f4.store.lead(**polynomial)))?;
-            f4.complete(builder, None)
-        })?;
-        let leads: Vec<u64> = reducible.iter().flat_map(|polynomial| self.store.lead(**polynomial)).copied().collect();
-        reducible.into_iter().zip(self.coefficients.len() as u32..).for_each(|(old, new)| *old = new);
-        self.store_remainders(plan, &columns, &leads)
-    }
-
-    /// Stores the polynomials with these leads whose tails are the remainders of the rows.
-    fn store_remainders(&mut self, plan: Plan, columns: &Columns, leads: &[u64]) -> Result<()> {
-        let layout = self.adopt(plan.remainders(self.field(), &self.coefficients)?, leads, columns);
+        let layout = Layout::new(&echelon.rows);
         if self.settings.records {
-            self.trace.steps.push((Step::Remainders(plan), layout));
+            let (field, record) = (self.settings.field(&self.problem), (plan, leads, &echelon.independent[..]));
+            self.trace.record_echelon(field, Certainty::Bits(bits), record, &layout)?;
+        } else {
+            drop(plan);
         }
+        self.adopt(&layout, echelon.rows, &packed_leads, columns);
         Ok(())
     }
 
-    /// A part of the result, monic.
-    pub fn extract(&mut self, part: Part) -> Result<Vec<Vector>> {
-        self.with_part(part, |f4, polynomials| {
-            let export = |&polynomial: &u32| {
-                let tail = f4.coefficients[polynomial as usize].iter().map(|&residue| residue.into());
-                f4.store.export(polynomial, Scalar::ONE, tail)
-            };
-            let terms: usize = polynomials.iter().map(|&polynomial| f4.coefficients[polynomial as usize].len()).sum();
-            if f4.field().threads_for(50 * terms) > 1 {
-                polynomials.par_iter().map(export).collect()
-            } else {
-                polynomials.iter().map(export).collect()
-            }
-        })
-    }
-
-    /// The normal forms of vectors modulo the elements found so far.
-    pub fn remainders(&mut self, vectors: &[Vector]) -> Result<Vec<Vector>> {
-        self.enlist_arrivals()?;
-        self.temporarily(|f4| {
-            let nonzero = || vectors.iter().filter(|vector| !vector.is_zero());
-            let polynomials: Vec<u32> = nonzero().map(|vector| f4.import(vector)).collect::<Result<_>>()?;
-            let (plan, columns) = f4.widening(|f4| {
-                let mut builder = Builder::new(&f4.problem.ring, &f4.store);
-                polynomials
-                    .iter()
-                    .try_for_each(|&polynomial| builder.add_row(polynomial, f4.store.lead(polynomial)))?;
-                f4.complete(builder, None)
-            })?;
-            let mut rows = plan.remainders(f4.field(), &f4.coefficients)?.into_iter();
-            let export = |vector: &Vector| {
-                // Importing made the vector monic.
-                let Some(lead) = vector.lead(&f4.problem.ring, &f4.problem.target) else {
-                    return Ok(Vector::default());
-                };
-                let (row, field) = (rows.next().unwrap_or_default(), f4.settings.modulus.zp);
-                let values = row.coefficients.iter().map(|&value| field.mul(value, lead.coefficient.residue()).into());
-                f4.store.packing.unpack_vector(row.columns.iter().map(|&c| columns.monomial(c)).zip(values).rev())
-            };
-            vectors.iter().map(export).collect()
-        })
+    fn adopt(&mut self, layout: &Layout, tails: Vec<SparseRow<A::Value>>, leads: &[u64], columns: &Columns) {
+        self.store.extend(layout, leads, |column| columns.monomial(column));
+        self.coefficients.extend(layout.fit(tails));
     }
 }

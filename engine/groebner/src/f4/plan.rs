@@ -1,7 +1,10 @@
 //! A matrix of F4 without its coefficients, so that it serves for any prime.
 
-use crate::linear::{self, Certainty, Echelon, Field, Matrix, Modulus, NONE, Row, SparseRow};
+use super::noncommutative::Recipe;
+use crate::linear::{self, Arithmetic, Certainty, Echelon, Field, Matrix, NONE, Row, SparseRow};
+use crate::parallel;
 use m2k_arith::Result;
+use smallvec::SmallVec;
 
 #[derive(Clone, Copy)]
 pub struct PlannedRow {
@@ -13,65 +16,79 @@ pub struct PlannedRow {
     pub is_negated: bool,
 }
 
+/// The columns of a multiple of a support.
+#[derive(Default)]
+pub struct List {
+    pub columns: SmallVec<[u32; 4]>,
+    /// None where the coefficients are those of the polynomial.
+    pub recipe: Option<Box<Recipe>>,
+}
+
 #[derive(Default)]
 pub struct Plan {
     pub width: usize,
-    /// The column lists, one after another, and where each starts.
-    pub columns: Vec<u32>,
-    pub starts: Vec<usize>,
-    /// With skew variables, terms vanish or change sign. For each entry of `columns`, this is twice the place
-    /// of its coefficient, plus one if the sign changed. It is empty in a commutative ring.
-    pub picks: Vec<u32>,
+    pub lists: Vec<List>,
     /// Highest lead first.
     pub reducers: Vec<PlannedRow>,
     pub rows: Vec<PlannedRow>,
 }
 
 impl Plan {
-    fn range(&self, row: &PlannedRow) -> std::ops::Range<usize> {
-        let start = self.starts[row.list as usize];
-        start..start + row.length as usize
+    pub fn terms(&self) -> usize {
+        self.reducers.iter().chain(&self.rows).map(|row| row.length as usize).sum()
     }
 
-    pub fn echelon(&self, field: Field, coefficients: &[Vec<u32>], certainty: Certainty) -> Result<Echelon> {
-        self.with_matrix(coefficients, field.modulus, |matrix| linear::echelon(field, matrix, certainty))
+    pub fn echelon<A: Arithmetic>(
+        &self,
+        field: Field<A>,
+        coefficients: &[Vec<A::Value>],
+        certainty: Certainty,
+    ) -> Result<Echelon<A::Value>> {
+        self.with_matrix(field, coefficients, |matrix| linear::echelon(field, matrix, certainty))
     }
 
-    pub fn remainders(&self, field: Field, coefficients: &[Vec<u32>]) -> Result<Vec<SparseRow>> {
-        self.with_matrix(coefficients, field.modulus, |matrix| linear::remainders(field, matrix))
+    pub fn remainders<A: Arithmetic>(
+        &self,
+        field: Field<A>,
+        coefficients: &[Vec<A::Value>],
+    ) -> Result<Vec<SparseRow<A::Value>>> {
+        self.with_matrix(field, coefficients, |matrix| linear::remainders(field, matrix))
     }
 
     /// Hands `work` the matrix in which each polynomial has these coefficients.
-    fn with_matrix<T>(&self, coefficients: &[Vec<u32>], modulus: Modulus, work: impl FnOnce(&Matrix) -> T) -> T {
+    fn with_matrix<A: Arithmetic, T>(
+        &self,
+        field: Field<A>,
+        coefficients: &[Vec<A::Value>],
+        work: impl FnOnce(&Matrix<A::Value>) -> Result<T>,
+    ) -> Result<T> {
         let all_rows = || self.reducers.iter().chain(&self.rows);
-        let pick = |row: &PlannedRow| -> Vec<u32> {
-            let signed = |pick: &u32| {
-                let value = coefficients[row.polynomial as usize][*pick as usize / 2];
-                if (pick % 2 == 1) == row.is_negated { value } else { modulus.zp.neg(value) }
-            };
-            self.picks[self.range(row)].iter().map(signed).collect()
+        let recipe = |row: &PlannedRow| self.lists[row.list as usize].recipe.as_deref();
+        let special: Vec<_> = all_rows().filter_map(|row| Some((row, recipe(row)?))).collect();
+        let is_parallel = !special.is_empty() && field.threads_for(4 * self.terms()) > 1;
+        let made = parallel::map(is_parallel, special, |(row, recipe)| {
+            field.interrupt.check()?;
+            Ok(recipe.coefficients(field.arithmetic, &coefficients[row.polynomial as usize], row))
+        })?;
+        let mut made = made.iter();
+        let mut fill = |row: &PlannedRow| {
+            let values = recipe(row).and_then(|_| made.next()).unwrap_or(&coefficients[row.polynomial as usize]);
+            let columns = &self.lists[row.list as usize].columns[..row.length as usize];
+            Row { lead: row.lead, list: row.list, columns, coefficients: &values[..columns.len()] }
         };
-        let picked: Vec<Vec<u32>> = if self.picks.is_empty() { Vec::new() } else { all_rows().map(pick).collect() };
-        let fill = |(index, row): (usize, &PlannedRow)| Row {
-            lead: row.lead,
-            list: row.list,
-            columns: &self.columns[self.range(row)],
-            coefficients: &picked.get(index).unwrap_or(&coefficients[row.polynomial as usize])[..row.length as usize],
-        };
-        let mut reducers: Vec<Row> = all_rows().enumerate().map(fill).collect();
-        let rows = reducers.split_off(self.reducers.len());
-        work(&Matrix { width: self.width, reducers, rows })
+        let reducers = self.reducers.iter().map(&mut fill).collect();
+        work(&Matrix { width: self.width, reducers, rows: self.rows.iter().map(fill).collect() })
     }
 
     /// Keeps only these rows, and the reducers and column lists that they can reach.
     pub fn keep_rows(&mut self, indices: &[u32]) {
         self.rows = indices.iter().map(|&index| self.rows[index as usize]).collect();
         let mut is_reached = vec![false; self.width];
-        let mut used = vec![0; self.starts.len()];
+        let mut used = vec![0; self.lists.len()];
         let mut reach = |row: &PlannedRow, is_reached: &mut [bool]| {
-            let (start, used) = (self.starts[row.list as usize], &mut used[row.list as usize]);
+            let (columns, used) = (&self.lists[row.list as usize].columns, &mut used[row.list as usize]);
             let end = (*used).max(row.length as usize);
-            self.columns[start + *used..start + end].iter().for_each(|&column| is_reached[column as usize] = true);
+            columns[*used..end].iter().for_each(|&column| is_reached[column as usize] = true);
             *used = end;
         };
         for row in &self.rows {
@@ -81,13 +98,17 @@ impl Plan {
             }
         }
         self.reducers.retain(|row| is_reached[row.lead as usize].then(|| reach(row, &mut is_reached)).is_some());
-        let (mut columns, mut picks) = (Vec::with_capacity(used.iter().sum()), Vec::new());
-        for (start, used) in self.starts.iter_mut().zip(used) {
-            let range = *start..*start + used;
-            *start = columns.len();
-            picks.extend_from_slice(self.picks.get(range.clone()).unwrap_or_default());
-            columns.extend_from_slice(&self.columns[range]);
+        self.reducers.shrink_to_fit();
+        let (mut old, mut places) = (std::mem::take(&mut self.lists), vec![NONE; used.len()]);
+        for row in self.reducers.iter_mut().chain(&mut self.rows) {
+            let list = row.list as usize;
+            if places[list] == NONE {
+                places[list] = self.lists.len() as u32;
+                old[list].columns.truncate(used[list]);
+                old[list].columns.shrink_to_fit();
+                self.lists.push(std::mem::take(&mut old[list]));
+            }
+            row.list = places[list];
         }
-        (self.columns, self.picks) = (columns, picks);
     }
 }

@@ -4,10 +4,10 @@
 //! list of monomials, and each is its lead term plus coefficients on a prefix of that. A multiple of a support
 //! is then looked up once for all its polynomials, and they can be applied together.
 
-use crate::linear::{Modulus, SparseRow};
+use crate::linear::{Arithmetic, SparseRow};
 use crate::packing::{Packed, Packing};
-use m2k_arith::{Domain, Result, Scalar};
-use m2k_poly::Vector;
+use m2k_arith::{Result, Scalar};
+use std::sync::OnceLock;
 
 /// A polynomial joins a support if that pads it with at most one zero for this many terms.
 const TERMS_PER_ZERO: usize = 4;
@@ -22,9 +22,12 @@ pub struct Shape {
     pub length: u32,
 }
 
+#[derive(Default)]
 pub struct Support {
     pub monomials: Vec<u64>,
     pub is_shared: bool,
+    /// The skew variables of each monomial, once they have been asked for.
+    pub skew_bits: OnceLock<Vec<u64>>,
 }
 
 /// The monomials of polynomials. Their coefficients are kept apart, since they change with the prime.
@@ -36,7 +39,7 @@ pub struct Store {
 }
 
 /// How the rows that a matrix gave were stored.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Layout {
     /// The columns of each new support.
     supports: Vec<Vec<u32>>,
@@ -46,7 +49,7 @@ pub struct Layout {
 
 impl Layout {
     /// Finds supports for rows without their lead terms. Long rows should come first.
-    pub fn new(tails: &[SparseRow]) -> Self {
+    pub fn new<T>(tails: &[SparseRow<T>]) -> Self {
         let mut layout = Self::default();
         for tail in tails {
             let mut recent = layout.supports.iter().enumerate().rev().take(SUPPORTS_TRIED);
@@ -60,20 +63,24 @@ impl Layout {
         layout
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.shapes.is_empty()
+    }
+
     /// The coefficients of the tails that the layout was made for, on their supports.
-    pub fn fit(&self, tails: Vec<SparseRow>) -> Vec<Vec<u32>> {
+    pub fn fit<T: Default>(&self, tails: Vec<SparseRow<T>>) -> Vec<Vec<T>> {
         self.spread(tails).expect("a layout fits the rows that it was made for")
     }
 
     /// The coefficients of other tails on their supports; none if they do not fit.
-    pub fn spread(&self, tails: Vec<SparseRow>) -> Option<Vec<Vec<u32>>> {
-        let spread = |(tail, shape): (SparseRow, &Shape)| {
+    pub fn spread<T: Default>(&self, tails: Vec<SparseRow<T>>) -> Option<Vec<Vec<T>>> {
+        let spread = |(tail, shape): (SparseRow<T>, &Shape)| {
             let support = &self.supports[shape.support as usize][..shape.length as usize];
             if tail.columns == support {
                 return Some(tail.coefficients);
             }
             let mut terms = tail.columns.iter().zip(tail.coefficients).peekable();
-            let value = |column| terms.next_if(|term| term.0 == column).map_or(0, |term| term.1);
+            let value = |column| terms.next_if(|term| term.0 == column).map_or_else(T::default, |term| term.1);
             let coefficients = support.iter().map(value).collect();
             terms.peek().is_none().then_some(coefficients)
         };
@@ -87,17 +94,17 @@ fn covering_prefix(support: &[u32], columns: &[u32]) -> Option<usize> {
     let length = support.binary_search(last).ok()? + 1;
     let mut rest = support[..length].iter();
     let is_tight = length <= columns.len() + columns.len() / TERMS_PER_ZERO;
-    (is_tight && columns.iter().all(|column| rest.find(|&other| other >= column) == Some(column))).then_some(length)
+    let is_inside = |column| rest.find(|&other| other >= column) == Some(column);
+    (is_tight && (support[..length] == *columns || columns.iter().all(is_inside))).then_some(length)
 }
 
-/// The coefficients of a tail, smallest term first, modulo a prime and divided by the lead coefficient; none
-/// if the prime divides that. `coefficients` are integers, greatest term first.
-pub fn monic_tail(coefficients: &[Scalar], modulus: Modulus) -> Option<Vec<u32>> {
-    let domain = Domain::Prime(modulus.zp);
-    let mut residues: Vec<u32> = coefficients.iter().rev().map(|c| domain.reduce(c).residue()).collect();
-    let unit = residues.pop().filter(|&unit| unit != 0)?;
-    modulus.divide_all(&mut residues, unit);
-    Some(residues)
+/// The coefficients of a tail, smallest term first, in a finite field and divided by the lead coefficient; none
+/// if that vanishes. `coefficients` have the greatest term first, and are integers if they are over QQ.
+pub fn monic_tail<A: Arithmetic>(coefficients: &[Scalar], arithmetic: &A) -> Option<Vec<A::Value>> {
+    let mut values: Vec<A::Value> = coefficients.iter().rev().map(|c| arithmetic.value(c)).collect();
+    let unit = values.pop().filter(|&unit| !A::is_zero(unit))?;
+    arithmetic.divide_all(&mut values, unit);
+    Some(values)
 }
 
 impl Store {
@@ -130,7 +137,7 @@ impl Store {
         self.leads.extend_from_slice(lead);
         self.shapes.push(Shape { support: self.supports.len() as u32, length: packed.coefficients.len() as u32 - 1 });
         let monomials = tail.rchunks_exact(lead.len()).flatten().copied().collect();
-        self.supports.push(Support { monomials, is_shared: false });
+        self.supports.push(Support { monomials, ..Support::default() });
     }
 
     /// Adds the polynomials of a layout, given their packed leads and the monomial of each column.
@@ -139,7 +146,7 @@ impl Store {
         for columns in &layout.supports {
             let mut monomials = Vec::with_capacity(columns.len() * self.packing.words());
             columns.iter().for_each(|&column| monomials.extend_from_slice(monomial(column)));
-            self.supports.push(Support { monomials, is_shared: false });
+            self.supports.push(Support { monomials, ..Support::default() });
         }
         let mut unseen = 0;
         for shape in &layout.shapes {
@@ -162,22 +169,15 @@ impl Store {
     pub fn widen(&mut self) -> Result<()> {
         let wider = self.packing.wider()?;
         let repack = |support: &Support| {
-            Ok(Support { monomials: wider.repack(&self.packing, &support.monomials)?, is_shared: support.is_shared })
+            Ok(Support {
+                monomials: wider.repack(&self.packing, &support.monomials)?,
+                is_shared: support.is_shared,
+                ..Support::default()
+            })
         };
         let supports = self.supports.iter().map(repack).collect::<Result<_>>()?;
         (self.leads, self.supports) = (wider.repack(&self.packing, &self.leads)?, supports);
         self.packing = wider;
         Ok(())
-    }
-
-    /// The polynomial with this lead coefficient and these coefficients of its tail.
-    pub fn export(
-        &self,
-        polynomial: u32,
-        lead: Scalar,
-        tail: impl DoubleEndedIterator<Item = Scalar>,
-    ) -> Result<Vector> {
-        let terms = std::iter::once((self.lead(polynomial), lead)).chain(self.tail(polynomial).rev().zip(tail.rev()));
-        self.packing.unpack_vector(terms)
     }
 }

@@ -3,8 +3,12 @@
 use super::fglm::Change;
 use super::plan::Plan;
 use super::store::{Layout, monic_tail};
-use crate::linear::{Certainty, Field, SparseRow};
+use crate::linear::{Certainty, Field, Modulus, SparseRow};
+use crate::parallel;
 use m2k_arith::{Result, Scalar};
+
+/// The tail of each polynomial of the store.
+pub type Tails = Vec<Vec<u32>>;
 
 /// A way to find the tails of new polynomials.
 pub enum Step {
@@ -14,35 +18,100 @@ pub enum Step {
     Change(Change),
 }
 
+/// A run modulo another prime that keeps in step with the recorded one. It reduces whole matrices, and so is as
+/// good a check as a run of its own, without the work on monomials.
+#[derive(Clone)]
+pub struct Witness {
+    pub modulus: Modulus,
+    tails: Tails,
+    steps: usize,
+}
+
+impl Witness {
+    pub fn new(modulus: Modulus) -> Self {
+        Self { modulus, tails: Tails::new(), steps: 0 }
+    }
+}
+
 #[derive(Default)]
 pub struct Trace {
     /// The integer coefficients of the first polynomials of the store.
     pub inputs: Vec<Vec<Scalar>>,
     pub steps: Vec<(Step, Layout)>,
+    /// There are none once one of them has disagreed.
+    pub witnesses: Vec<Witness>,
 }
 
 /// Takes the lead terms off monic rows, and returns their columns.
-pub fn behead(rows: &mut [SparseRow]) -> Vec<u32> {
+pub fn behead<T>(rows: &mut [SparseRow<T>]) -> Vec<u32> {
     rows.iter_mut().filter_map(|row| row.coefficients.pop().and(row.columns.pop())).collect()
 }
 
+/// The tails of the echelon form, if it has these leads.
+fn echelon_tails(
+    field: Field,
+    (plan, leads): (&Plan, &[u32]),
+    tails: &Tails,
+    certainty: Certainty,
+) -> Result<Option<Vec<SparseRow>>> {
+    let mut rows = plan.echelon(field, tails, certainty)?.rows;
+    Ok((behead(&mut rows) == leads).then_some(rows))
+}
+
 impl Trace {
-    /// The coefficients of every polynomial of the store; none if the run goes otherwise with this prime.
-    pub fn replay(&self, field: Field) -> Result<Option<Vec<Vec<u32>>>> {
-        let inputs = self.inputs.iter().map(|coefficients| monic_tail(coefficients, field.modulus));
-        let Some(mut coefficients) = inputs.collect::<Option<Vec<_>>>() else { return Ok(None) };
-        for (step, layout) in &self.steps {
-            let rows = match step {
-                Step::Echelon(plan, leads) => {
-                    let mut rows = plan.echelon(field, &coefficients, Certainty::Exact)?.rows;
-                    (behead(&mut rows) == *leads).then_some(rows)
-                }
-                Step::Remainders(plan) => Some(plan.remainders(field, &coefficients)?),
-                Step::Change(change) => change.replay(field, &coefficients)?,
-            };
-            let Some(tails) = rows.and_then(|rows| layout.spread(rows)) else { return Ok(None) };
-            coefficients.extend(tails);
+    /// The tails modulo the witness's prime; none if the run goes otherwise with that.
+    pub fn replay<A>(&self, setting: Field<A>, mut witness: Witness) -> Result<Option<Tails>> {
+        Ok(self.catch_up(setting, &mut witness)?.then_some(witness.tails))
+    }
+
+    fn catch_up<A>(&self, setting: Field<A>, witness: &mut Witness) -> Result<bool> {
+        let (field, tails) = (setting.over(&witness.modulus), &mut witness.tails);
+        for input in self.inputs.iter().skip(tails.len()) {
+            let Some(tail) = monic_tail(input, field.arithmetic) else { return Ok(false) };
+            tails.push(tail);
         }
-        Ok(Some(coefficients))
+        for (step, layout) in &self.steps[witness.steps..] {
+            let rows = match step {
+                Step::Echelon(plan, leads) => echelon_tails(field, (plan, leads), tails, Certainty::Exact)?,
+                Step::Remainders(plan) => Some(plan.remainders(field, tails)?),
+                Step::Change(change) => change.replay(field, tails)?,
+            };
+            let Some(found) = rows.and_then(|rows| layout.spread(rows)) else { return Ok(false) };
+            tails.extend(found);
+            witness.steps += 1;
+        }
+        Ok(true)
+    }
+
+    /// Has the witnesses reduce a whole matrix, and then records the part of it that matters: its `independent`
+    /// rows. An error leaves the record as it was.
+    pub fn record_echelon<A: Sync>(
+        &mut self,
+        setting: Field<A>,
+        certainty: Certainty,
+        (mut plan, leads, independent): (Plan, Vec<u32>, &[u32]),
+        layout: &Layout,
+    ) -> Result<()> {
+        let mut witnesses = std::mem::take(&mut self.witnesses);
+        let is_parallel = setting.threads_for(6 * plan.terms() + 100 * plan.width) > 1;
+        let found = parallel::map(is_parallel, witnesses.iter_mut().collect(), |witness| {
+            if !self.catch_up(setting, witness)? {
+                return Ok(None);
+            }
+            let rows = echelon_tails(setting.over(&witness.modulus), (&plan, &leads), &witness.tails, certainty)?;
+            Ok(rows.and_then(|rows| layout.spread(rows)))
+        });
+        self.witnesses = witnesses;
+        let found: Option<Vec<Tails>> = found?.into_iter().collect();
+        if !layout.is_empty() {
+            plan.keep_rows(independent);
+            self.steps.push((Step::Echelon(plan, leads), layout.clone()));
+        }
+        self.witnesses.truncate(found.as_ref().map_or(0, Vec::len));
+        for (witness, tails) in self.witnesses.iter_mut().zip(found.into_iter().flatten()) {
+            witness.tails.extend(tails);
+            witness.steps = self.steps.len();
+        }
+        Ok(())
     }
 }

@@ -7,7 +7,7 @@
 use super::lanes::{Cell, Kernel, Lanes, MOST_LANES};
 use super::matrix::{Matrix, NONE, Row};
 use super::modulus::LaneModulus;
-use super::{Field, Outcome};
+use super::{Arithmetic, Field, Modulus, Outcome, scalar_block};
 use m2k_arith::Result;
 use std::ops::Range;
 
@@ -28,7 +28,7 @@ struct Schedule {
 }
 
 impl Schedule {
-    fn new(rows: &[Row]) -> Self {
+    fn new<T>(rows: &[Row<T>]) -> Self {
         let lists = rows.iter().map(|row| row.list as usize + 1).max().unwrap_or(0);
         let mut open = vec![NONE; lists];
         let mut bundles: Vec<Bundle> = Vec::new();
@@ -63,17 +63,29 @@ pub enum Load {
     Random(u64),
 }
 
-pub struct BlockReducer<'a> {
-    field: Field<'a>,
-    matrix: &'a Matrix<'a>,
+/// The sums of a block, in the form that the field's kernel wants.
+pub struct Scratch<A: Arithmetic> {
+    pub cells: Vec<Cell>,
+    pub sums: Vec<[A::Sum; scalar_block::LANES]>,
+}
+
+impl<A: Arithmetic> Default for Scratch<A> {
+    fn default() -> Self {
+        Self { cells: Vec::new(), sums: Vec::new() }
+    }
+}
+
+pub struct BlockReducer<'a, A: Arithmetic = Modulus> {
+    pub field: Field<'a, A>,
+    pub matrix: &'a Matrix<'a, A::Value>,
     reducers: Schedule,
     rows: Schedule,
     /// The columns to read at the end, ascending: those with a reducer for multipliers, and else the others.
     pub outputs: Vec<u32>,
 }
 
-impl<'a> BlockReducer<'a> {
-    pub fn new(field: Field<'a>, matrix: &'a Matrix<'a>, outcome: Outcome) -> Self {
+impl<'a, A: Arithmetic> BlockReducer<'a, A> {
+    pub(super) fn new(field: Field<'a, A>, matrix: &'a Matrix<'a, A::Value>, outcome: Outcome) -> Self {
         let mut leads = matrix.reducers.iter().rev().map(|row| row.lead).peekable();
         let outputs = (0..matrix.width as u32)
             .filter(|column| leads.next_if_eq(column).is_some() == (outcome == Outcome::Multipliers))
@@ -81,13 +93,13 @@ impl<'a> BlockReducer<'a> {
         let (reducers, rows) = (Schedule::new(&matrix.reducers), Schedule::new(&matrix.rows));
         Self { field, matrix, reducers, rows, outputs }
     }
+}
 
-    /// The values on the output columns, padded with zeros to `length`. `cells` is scratch space.
-    pub fn reduce(&self, load: Load, length: usize, cells: &mut Vec<Cell>) -> Result<Vec<Vec<u32>>> {
-        cells.clear();
-        cells.resize(self.matrix.width, Cell::default());
-        self.field.path.run(self.field.modulus, Block { reducer: self, load, length, cells })
-    }
+/// The values on the output columns, padded with zeros to `length`. `cells` is scratch space.
+pub fn reduce(reducer: &BlockReducer, load: Load, length: usize, cells: &mut Vec<Cell>) -> Result<Vec<Vec<u32>>> {
+    cells.clear();
+    cells.resize(reducer.matrix.width, Cell::default());
+    reducer.field.path.run(*reducer.field.arithmetic, Block { reducer, load, length, cells })
 }
 
 struct Block<'a> {
@@ -102,7 +114,7 @@ impl Kernel for Block<'_> {
 
     #[inline(always)]
     fn run<V: Lanes, const RUN: usize>(self) -> Self::Output {
-        let modulus = LaneModulus::<V>::new(self.reducer.field.modulus);
+        let modulus = LaneModulus::<V>::new(*self.reducer.field.arithmetic);
         let mut pass = Pass::<RUN> { reducer: self.reducer, cells: self.cells };
         let used = match self.load {
             Load::Rows(range) => pass.load_rows(range, V::STRIDE),
@@ -150,7 +162,7 @@ impl<const RUN: usize> Pass<'_, RUN> {
             let mut terms = Terms::<V>::new();
             for &member in &bundle.members[..bundle.size] {
                 let row = &rows[member as usize];
-                draws[..V::COUNT].fill_with(|| random.u32(..field.modulus.zp.prime()));
+                draws[..V::COUNT].fill_with(|| field.arithmetic.random(&mut random));
                 let multiplier = V::read(&draws);
                 if let Some(lead) = self.cells.get_mut(row.lead as usize) {
                     *lead = V::load(lead).add(multiplier).fold(wrap).cell();

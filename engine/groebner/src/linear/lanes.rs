@@ -3,7 +3,7 @@
 //! A lane is twice as wide as a residue: sixteen *narrow* lanes of 32 bits serve primes below 2^15, and eight of 64
 //! bits serve the others.
 
-use super::modulus::Modulus;
+use super::{Arithmetic, Modulus};
 use std::sync::LazyLock;
 
 pub const MOST_LANES: usize = 16;

@@ -1,42 +1,57 @@
-//! Linear algebra modulo a prime below 2^31, on the matrices of F4.
+//! Linear algebra over a finite field, on the matrices of F4.
 
+mod arithmetic;
 mod block;
 mod dense;
+mod galois;
 mod lanes;
+mod long_modulus;
 mod matrix;
 mod modulus;
+mod scalar_block;
 mod sparse;
 
+pub use arithmetic::{Arithmetic, InAnyField, has_arithmetic, in_field};
 pub(crate) use dense::{Span, add_multiples, padded};
 pub use lanes::VectorPath;
 pub use matrix::{Echelon, Matrix, NONE, Row, SparseRow};
 pub use modulus::Modulus;
 
+use crate::parallel;
 use block::{BlockReducer, Load};
 use dense::DenseEchelon;
 use m2k_arith::Interrupt;
 use m2k_arith::Result;
 use rayon::prelude::*;
-use sparse::{Accumulator, SparseReducer};
+use sparse::SparseReducer;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// Below this many cycles, waking other threads costs more than it saves.
-const PARALLEL_WORK: usize = 300_000;
-
-/// A prime field and the means to compute in it.
-#[derive(Clone, Copy)]
-pub struct Field<'a> {
-    pub modulus: Modulus,
+/// A finite field and the means to compute in it.
+pub struct Field<'a, A = Modulus> {
+    pub arithmetic: &'a A,
     pub path: VectorPath,
     pub interrupt: &'a Interrupt,
     /// False where the caller already keeps every core busy.
     pub parallel: bool,
 }
 
-impl Field<'_> {
+impl<A> Clone for Field<'_, A> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<A> Copy for Field<'_, A> {}
+
+impl<'a, A> Field<'a, A> {
+    /// The same means, for another field.
+    pub fn over<B>(self, arithmetic: &'a B) -> Field<'a, B> {
+        Field { arithmetic, path: self.path, interrupt: self.interrupt, parallel: self.parallel }
+    }
+
     pub fn threads_for(&self, cycles: usize) -> usize {
-        if self.parallel && cycles >= PARALLEL_WORK { rayon::current_num_threads() } else { 1 }
+        if self.parallel { parallel::threads_for(cycles) } else { 1 }
     }
 }
 
@@ -53,34 +68,61 @@ pub enum Certainty {
 }
 
 /// The reduced echelon form of the rows modulo the reducers.
-pub fn echelon(field: Field, matrix: &Matrix, certainty: Certainty) -> Result<Echelon> {
-    let pass = matrix.pass_cost();
+pub fn echelon<A: Arithmetic>(
+    field: Field<A>,
+    matrix: &Matrix<A::Value>,
+    certainty: Certainty,
+) -> Result<Echelon<A::Value>> {
+    let pass = matrix.pass_cost() * A::BLOCK_COST;
     let sparse = || SparseReducer::new(field, matrix, Outcome::Remainder);
     let mut budget = sparse().estimate_cost(sparse_row_limit(field, matrix, pass))?.unwrap_or(usize::MAX);
     // The rank and the fill-in decide which way is cheaper, and both are unknown. So the two take turns.
     let mut block_budget = budget / 2;
+    let (t0, dbg) = (std::time::Instant::now(), std::env::var("DBG").is_ok() && pass > 100000); //DBG
+    if dbg {
+        eprintln!(
+            "rows {} red {} width {} pass {pass} est {budget}",
+            matrix.rows.len(),
+            matrix.reducers.len(),
+            matrix.width
+        );
+    } //DBG
     let mut echelon = loop {
+        if dbg {
+            eprintln!("  block {block_budget} at {:?}", t0.elapsed());
+        } //DBG
         if let Some(echelon) = block_echelon(field, matrix, certainty, block_budget)? {
             break echelon;
         }
         budget = budget.saturating_mul(3).max(1000);
-        if let Some(echelon) = sparse().echelon(&mut scratch::<Accumulator>(field.threads_for(budget / 3)), budget)? {
+        if dbg {
+            eprintln!("  sparse {budget} at {:?}", t0.elapsed());
+        } //DBG
+        if let Some(echelon) = sparse().echelon(&mut scratch(field.threads_for(budget / 3)), budget)? {
             break echelon;
         }
         block_budget = budget.saturating_mul(4);
     };
+    if dbg {
+        eprintln!(
+            "  rank {} terms {} at {:?}",
+            echelon.rows.len(),
+            echelon.rows.iter().map(|r| r.columns.len()).sum::<usize>(),
+            t0.elapsed()
+        );
+    } //DBG
     echelon.rows.sort_unstable_by_key(|row| std::cmp::Reverse(row.lead()));
     Ok(echelon)
 }
 
 /// What is left of each row modulo the reducers.
-pub fn remainders(field: Field, matrix: &Matrix) -> Result<Vec<SparseRow>> {
+pub fn remainders<A: Arithmetic>(field: Field<A>, matrix: &Matrix<A::Value>) -> Result<Vec<SparseRow<A::Value>>> {
     divide(field, matrix, Outcome::Remainder)
 }
 
 /// For each row, the multiples of the reducers that are added in reducing it, each at its reducer's lead. The
 /// columns of a row need not ascend here, provided that no two rows share a list.
-pub fn multipliers(field: Field, matrix: &Matrix) -> Result<Vec<SparseRow>> {
+pub fn multipliers<A: Arithmetic>(field: Field<A>, matrix: &Matrix<A::Value>) -> Result<Vec<SparseRow<A::Value>>> {
     divide(field, matrix, Outcome::Multipliers)
 }
 
@@ -90,41 +132,47 @@ enum Outcome {
     Multipliers,
 }
 
-fn divide(field: Field, matrix: &Matrix, outcome: Outcome) -> Result<Vec<SparseRow>> {
-    let pass = matrix.pass_cost();
+fn divide<A: Arithmetic>(
+    field: Field<A>,
+    matrix: &Matrix<A::Value>,
+    outcome: Outcome,
+) -> Result<Vec<SparseRow<A::Value>>> {
+    let pass = matrix.pass_cost() * A::BLOCK_COST;
     let sparse = SparseReducer::new(field, matrix, outcome);
     if let Some(cost) = sparse.estimate_cost(sparse_row_limit(field, matrix, pass))? {
         return sparse.remainders(&matrix.rows, &mut scratch(field.threads_for(cost)));
     }
     let reducer = BlockReducer::new(field, matrix, outcome);
-    let loads: Vec<Load> = row_blocks(matrix, field.modulus.lanes()).collect();
+    let loads: Vec<Load> = row_blocks(matrix.rows.len(), field.arithmetic.lanes()).collect();
     let mut cells = scratch(field.threads_for(pass * loads.len()).min(loads.len()));
     let blocks = map_with_scratch(&loads, &mut cells, |load, cells| {
-        let block = reducer.reduce(load.clone(), reducer.outputs.len(), cells)?;
+        let block = A::reduce_block(&reducer, load.clone(), reducer.outputs.len(), cells)?;
         Ok(block.iter().map(|row| SparseRow::from_dense(&reducer.outputs, row)).collect::<Vec<_>>())
     })?;
     Ok(blocks.into_iter().flatten().collect())
 }
 
 /// A row that costs more than this alone is cheaper as a lane of a block.
-fn sparse_row_limit(field: Field, matrix: &Matrix, pass: usize) -> usize {
-    (pass + 4000) / matrix.rows.len().clamp(1, field.modulus.lanes())
+fn sparse_row_limit<A: Arithmetic>(field: Field<A>, matrix: &Matrix<A::Value>, pass: usize) -> usize {
+    (pass + 4000) / matrix.rows.len().clamp(1, field.arithmetic.lanes())
 }
 
-fn row_blocks(matrix: &Matrix, lanes: usize) -> impl Iterator<Item = Load> + use<> {
-    let count = matrix.rows.len();
+fn row_blocks(count: usize, lanes: usize) -> impl Iterator<Item = Load> {
     (0..count).step_by(lanes).map(move |first| Load::Rows(first..count.min(first + lanes)))
 }
 
 /// Gives up, with `None`, rather than spend more than `budget` cycles.
-fn block_echelon(field: Field, matrix: &Matrix, certainty: Certainty, budget: usize) -> Result<Option<Echelon>> {
-    let (pass, lanes) = (matrix.pass_cost(), field.modulus.lanes());
+fn block_echelon<A: Arithmetic>(
+    field: Field<A>,
+    matrix: &Matrix<A::Value>,
+    certainty: Certainty,
+    budget: usize,
+) -> Result<Option<Echelon<A::Value>>> {
+    let (pass, lanes) = (matrix.pass_cost() * A::BLOCK_COST, field.arithmetic.lanes());
     // Random vectors of a space fall into the span of the earlier ones this often, before they span it all,
-    // with probability at most 2/p^surplus.
+    // with probability at most 2/q^surplus in a field of q elements.
     let surplus = match certainty {
-        Certainty::Bits(bits) => {
-            Some((f64::from(bits + 1) / f64::from(field.modulus.zp.prime()).log2()).ceil() as usize)
-        }
+        Certainty::Bits(bits) => Some((f64::from(bits + 1) / (field.arithmetic.order() as f64).log2()).ceil() as usize),
         Certainty::Exact => None,
     };
     let surplus = surplus.filter(|&surplus| matrix.rows.len() > 2 * (surplus + lanes));
@@ -134,7 +182,7 @@ fn block_echelon(field: Field, matrix: &Matrix, certainty: Certainty, budget: us
     let reducer = BlockReducer::new(field, matrix, Outcome::Remainder);
     let mut dense = DenseEchelon::new(field, reducer.outputs.len());
     let mut cells = scratch(field.threads_for(2 * pass).min(matrix.rows.len().div_ceil(lanes)));
-    let (mut random, mut blocks) = (fresh_generator(), row_blocks(matrix, field.modulus.lanes()));
+    let (mut random, mut blocks) = (fresh_generator(), row_blocks(matrix.rows.len(), field.arithmetic.lanes()));
     let (mut independent, mut tried, mut spent) = (Vec::new(), 0, 0usize);
     while dense.rows.len() < reducer.outputs.len().min(matrix.rows.len()) {
         let rank = dense.rows.len();
@@ -144,12 +192,12 @@ fn block_echelon(field: Field, matrix: &Matrix, certainty: Certainty, budget: us
             None if tried == matrix.rows.len() => break,
             None => blocks.by_ref().take(cells.len()).collect(),
         };
-        spent += loads.len() * (pass + 2 * rank * dense.length);
+        spent += loads.len() * (pass + 2 * rank * dense.length * A::BLOCK_COST);
         if spent > budget {
             return Ok(None);
         }
         let reduced = map_with_scratch(&loads, &mut cells, |load, cells| {
-            let mut block = reducer.reduce(load.clone(), dense.length, cells)?;
+            let mut block = A::reduce_block(&reducer, load.clone(), dense.length, cells)?;
             dense.reduce(&mut block, 0)?;
             Ok(block)
         })?;
@@ -162,8 +210,9 @@ fn block_echelon(field: Field, matrix: &Matrix, certainty: Certainty, budget: us
     if surplus.is_some() {
         independent.clear();
     }
-    let sparse = |row: Vec<u32>| field.interrupt.check().map(|()| SparseRow::from_dense(&reducer.outputs, &row));
-    Ok(Some(Echelon { rows: dense.rows.into_iter().map(sparse).collect::<Result<_>>()?, independent }))
+    let is_parallel = field.threads_for(4 * dense.rows.len() * dense.length) > 1;
+    let sparse = |row: Vec<_>| field.interrupt.check().map(|()| SparseRow::from_dense(&reducer.outputs, &row));
+    Ok(Some(Echelon { rows: parallel::map(is_parallel, dense.rows, sparse)?, independent }))
 }
 
 fn scratch<S: Default>(threads: usize) -> Vec<S> {
@@ -191,11 +240,13 @@ fn map_with_scratch<T: Sync, S: Send, U: Send>(
 }
 
 /// The rank of nonzero rows with `width` columns.
-pub fn rank(field: Field, width: usize, mut rows: Vec<SparseRow>, certainty: Certainty) -> Result<usize> {
-    for row in &mut rows {
-        let unit = row.coefficients[row.coefficients.len() - 1];
-        field.modulus.divide_all(&mut row.coefficients, unit);
-    }
+pub fn rank<A: Arithmetic>(
+    field: Field<A>,
+    width: usize,
+    mut rows: Vec<SparseRow<A::Value>>,
+    certainty: Certainty,
+) -> Result<usize> {
+    rows.iter_mut().for_each(|row| row.make_monic(field.arithmetic));
     // The shortest row with each lead is a pivot as it stands.
     rows.sort_by_key(|row| (std::cmp::Reverse(row.lead()), row.columns.len()));
     let mut matrix = Matrix { width, reducers: Vec::new(), rows: Vec::new() };

@@ -4,8 +4,11 @@
 //! under `wrap` if p < 2^30 and two otherwise, so one conditional subtraction after that many restores it.
 //! In narrow lanes `wrap` is a multiple of p just below 2^31, under which two products fit.
 
+use super::block::{self, BlockReducer, Load, Scratch};
+use super::dense::{Sweep, Term};
 use super::lanes::{Lanes, MOST_LANES};
-use m2k_arith::Zp;
+use super::{Arithmetic, Field};
+use m2k_arith::{Domain, Result, Scalar, Zp};
 
 #[derive(Clone, Copy)]
 pub struct Modulus {
@@ -22,25 +25,78 @@ impl Modulus {
         assert!((2..Self::LIMIT).contains(&p));
         Self { zp: Zp::new(prime), wrap: (Self::LIMIT / p * p) << 32 }
     }
+}
 
-    /// How many rows the vector kernels take at once.
-    pub fn lanes(self) -> usize {
-        if self.zp.prime() < 1 << 15 { MOST_LANES } else { MOST_LANES / 2 }
+impl Arithmetic for Modulus {
+    type Value = u32;
+    type Sum = u64;
+    const ONE: u32 = 1;
+    const BLOCK_COST: usize = 1;
+
+    #[inline]
+    fn value(&self, scalar: &Scalar) -> u32 {
+        Domain::Prime(self.zp).reduce(scalar).residue()
     }
 
-    /// `sum + a·b`, kept below `wrap`.
     #[inline]
-    pub fn accumulate(self, sum: u64, a: u32, b: u32) -> u64 {
+    fn scalar(&self, value: u32) -> Scalar {
+        value.into()
+    }
+
+    #[inline]
+    fn accumulate(&self, sum: u64, a: u32, b: u32) -> u64 {
         let sum = sum + u64::from(a) * u64::from(b);
         sum.min(sum.wrapping_sub(self.wrap))
     }
 
-    /// Divides `values` by `unit`.
-    pub fn divide_all(self, values: &mut [u32], unit: u32) {
-        if unit != 1 {
-            let inverse = self.zp.inverse(unit);
-            values.iter_mut().for_each(|value| *value = self.zp.mul(*value, inverse));
-        }
+    #[inline]
+    fn settle(&self, sum: u64) -> u32 {
+        self.zp.reduce(sum)
+    }
+
+    #[inline]
+    fn mul(&self, a: u32, b: u32) -> u32 {
+        self.zp.mul(a, b)
+    }
+
+    #[inline]
+    fn neg(&self, value: u32) -> u32 {
+        self.zp.neg(value)
+    }
+
+    fn inverse(&self, value: u32) -> u32 {
+        self.zp.inverse(value)
+    }
+
+    #[inline]
+    fn random(&self, random: &mut fastrand::Rng) -> u32 {
+        random.u32(..self.zp.prime())
+    }
+
+    fn order(&self) -> u64 {
+        self.zp.prime().into()
+    }
+
+    fn lanes(&self) -> usize {
+        if self.zp.prime() < 1 << 15 { MOST_LANES } else { MOST_LANES / 2 }
+    }
+
+    fn reduce_block(
+        reducer: &BlockReducer<Self>,
+        load: Load,
+        length: usize,
+        scratch: &mut Scratch<Self>,
+    ) -> Result<Vec<Vec<u32>>> {
+        block::reduce(reducer, load, length, &mut scratch.cells)
+    }
+
+    fn sweep<const ROWS: usize>(
+        field: Field<Self>,
+        targets: &mut [Vec<u32>; ROWS],
+        terms: &[Term<u32, ROWS>],
+        tiles: usize,
+    ) {
+        field.path.run(*field.arithmetic, Sweep { modulus: *field.arithmetic, targets, terms, tiles });
     }
 }
 

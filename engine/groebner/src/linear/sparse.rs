@@ -1,7 +1,7 @@
 //! Reduces one row at a time, for matrices of which a row meets only a small part.
 
 use super::matrix::{Echelon, Matrix, NONE, Row, SparseRow};
-use super::{Field, Outcome};
+use super::{Arithmetic, Field, Outcome};
 use m2k_arith::Result;
 
 /// Rows reduced side by side before their remainders join the pivots.
@@ -9,8 +9,8 @@ const ROUND: usize = 256;
 
 /// A dense row with a bit for each column that may be nonzero. It is all zero between reductions.
 #[derive(Default)]
-pub struct Accumulator {
-    sums: Vec<u64>,
+pub struct Accumulator<S> {
+    sums: Vec<S>,
     touched: Vec<u64>,
     /// No word of `touched` below this is set.
     lowest: usize,
@@ -18,14 +18,15 @@ pub struct Accumulator {
     work: usize,
 }
 
-impl Accumulator {
+impl<S: Copy> Accumulator<S> {
     #[inline]
-    fn add(&mut self, field: &Field, row: &Row, multiplier: u32) {
+    fn add<A: Arithmetic<Sum = S>>(&mut self, arithmetic: &A, row: &Row<A::Value>, multiplier: A::Value) {
+        let (sums, touched) = (&mut self.sums[..], &mut self.touched[..]);
         let mut lowest = u32::MAX;
         for (&column, &coefficient) in row.columns.iter().zip(row.coefficients) {
-            let sum = &mut self.sums[column as usize];
-            *sum = field.modulus.accumulate(*sum, multiplier, coefficient);
-            self.touched[column as usize / 64] |= 1 << (column % 64);
+            let sum = &mut sums[column as usize];
+            *sum = arithmetic.accumulate(*sum, multiplier, coefficient);
+            touched[column as usize / 64] |= 1 << (column % 64);
             lowest = lowest.min(column);
         }
         self.lowest = self.lowest.min(lowest as usize / 64);
@@ -33,17 +34,17 @@ impl Accumulator {
     }
 }
 
-pub struct SparseReducer<'a> {
-    field: Field<'a>,
-    matrix: &'a Matrix<'a>,
+pub struct SparseReducer<'a, A: Arithmetic> {
+    field: Field<'a, A>,
+    matrix: &'a Matrix<'a, A::Value>,
     outcome: Outcome,
     /// For each column, an index into the reducers followed by `found`.
     pivots: Vec<u32>,
-    found: Vec<SparseRow>,
+    found: Vec<SparseRow<A::Value>>,
 }
 
-impl<'a> SparseReducer<'a> {
-    pub fn new(field: Field<'a>, matrix: &'a Matrix<'a>, outcome: Outcome) -> Self {
+impl<'a, A: Arithmetic> SparseReducer<'a, A> {
+    pub fn new(field: Field<'a, A>, matrix: &'a Matrix<'a, A::Value>, outcome: Outcome) -> Self {
         let mut pivots = vec![NONE; matrix.width];
         for (index, row) in matrix.reducers.iter().enumerate() {
             pivots[row.lead as usize] = index as u32;
@@ -69,20 +70,25 @@ impl<'a> SparseReducer<'a> {
         Ok(Some(total * rows.len() / samples.max(1)))
     }
 
-    fn reduce(&self, row: &Row, accumulator: &mut Accumulator) -> Result<SparseRow> {
+    fn reduce(&self, row: &Row<A::Value>, accumulator: &mut Accumulator<A::Sum>) -> Result<SparseRow<A::Value>> {
         self.reduce_within(row, accumulator, usize::MAX)
     }
 
     /// Stops short, and leaves the accumulator unusable, once its work passes `limit`.
-    fn reduce_within(&self, row: &Row, accumulator: &mut Accumulator, limit: usize) -> Result<SparseRow> {
-        let (field, reducers) = (&self.field, &self.matrix.reducers);
+    fn reduce_within(
+        &self,
+        row: &Row<A::Value>,
+        accumulator: &mut Accumulator<A::Sum>,
+        limit: usize,
+    ) -> Result<SparseRow<A::Value>> {
+        let (field, arithmetic, reducers) = (&self.field, self.field.arithmetic, &self.matrix.reducers);
         field.interrupt.check()?;
-        accumulator.sums.resize(self.matrix.width, 0);
+        accumulator.sums.resize(self.matrix.width, A::Sum::default());
         accumulator.touched.resize(self.matrix.width.div_ceil(64), 0);
         accumulator.lowest = usize::MAX;
-        accumulator.add(field, row, 1);
+        accumulator.add(arithmetic, row, A::ONE);
         if row.lead != NONE {
-            accumulator.add(field, &Row { columns: &[row.lead], coefficients: &[1], ..*row }, 1);
+            accumulator.add(arithmetic, &Row { columns: &[row.lead], coefficients: &[A::ONE], ..*row }, A::ONE);
         }
         let top = row.columns.iter().copied().fold(if row.lead == NONE { 0 } else { row.lead }, u32::max);
         let mut remainder = SparseRow::default();
@@ -97,18 +103,18 @@ impl<'a> SparseReducer<'a> {
             let bit = accumulator.touched[word].ilog2();
             accumulator.touched[word] ^= 1 << bit;
             let column = 64 * word + bit as usize;
-            let value = field.modulus.zp.reduce(std::mem::take(&mut accumulator.sums[column]));
+            let value = arithmetic.settle(std::mem::take(&mut accumulator.sums[column]));
             let pivot = self.pivots[column];
-            if value != 0 && (pivot == NONE) == (self.outcome == Outcome::Remainder) {
+            if !A::is_zero(value) && (pivot == NONE) == (self.outcome == Outcome::Remainder) {
                 remainder.columns.push(column as u32);
-                remainder.coefficients.push(if pivot == NONE { value } else { field.modulus.zp.neg(value) });
+                remainder.coefficients.push(if pivot == NONE { value } else { arithmetic.neg(value) });
             }
-            if value != 0 && pivot != NONE {
+            if !A::is_zero(value) && pivot != NONE {
                 field.interrupt.check()?;
                 let pivot = pivot as usize;
                 let reducer = reducers.get(pivot).copied();
                 let reducer = reducer.unwrap_or_else(|| self.found[pivot - reducers.len()].as_row());
-                accumulator.add(field, &reducer, field.modulus.zp.prime() - value);
+                accumulator.add(arithmetic, &reducer, arithmetic.neg(value));
             }
         }
         remainder.columns.reverse();
@@ -116,12 +122,16 @@ impl<'a> SparseReducer<'a> {
         Ok(remainder)
     }
 
-    pub fn remainders(&self, rows: &[Row], scratch: &mut [Accumulator]) -> Result<Vec<SparseRow>> {
+    pub fn remainders(
+        &self,
+        rows: &[Row<A::Value>],
+        scratch: &mut [Accumulator<A::Sum>],
+    ) -> Result<Vec<SparseRow<A::Value>>> {
         super::map_with_scratch(rows, scratch, |row, accumulator| self.reduce(row, accumulator))
     }
 
     /// Gives up, with `None`, after about `budget` cycles.
-    pub fn echelon(mut self, scratch: &mut [Accumulator], budget: usize) -> Result<Option<Echelon>> {
+    pub fn echelon(mut self, scratch: &mut [Accumulator<A::Sum>], budget: usize) -> Result<Option<Echelon<A::Value>>> {
         let mut independent = Vec::new();
         let round = if scratch.len() > 1 { ROUND.min(self.matrix.rows.len().div_ceil(8)).max(1) } else { 1 };
         for (rows, first) in self.matrix.rows.chunks(round).zip((0..).step_by(round)) {
@@ -134,8 +144,8 @@ impl<'a> SparseReducer<'a> {
                     let whole = Row { lead: NONE, list: NONE, columns: &row.columns, coefficients: &row.coefficients };
                     row = self.reduce(&whole, &mut scratch[0])?;
                 }
-                let (Some(lead), Some(&unit)) = (row.lead(), row.coefficients.last()) else { continue };
-                self.field.modulus.divide_all(&mut row.coefficients, unit);
+                let Some(lead) = row.lead() else { continue };
+                row.make_monic(self.field.arithmetic);
                 self.pivots[lead as usize] = (self.matrix.reducers.len() + self.found.len()) as u32;
                 self.found.push(row);
                 independent.push(index);
@@ -149,7 +159,7 @@ impl<'a> SparseReducer<'a> {
         columns.iter().any(|&column| self.pivots[column as usize] != NONE)
     }
 
-    fn substitute_back(&mut self, accumulator: &mut Accumulator) -> Result<()> {
+    fn substitute_back(&mut self, accumulator: &mut Accumulator<A::Sum>) -> Result<()> {
         let mut ascending: Vec<usize> = (0..self.found.len()).collect();
         ascending.sort_unstable_by_key(|&index| self.found[index].lead());
         for index in ascending {
@@ -157,7 +167,7 @@ impl<'a> SparseReducer<'a> {
             if self.is_reducible(row.columns) {
                 let mut reduced = self.reduce(&Row { lead: NONE, ..row }, accumulator)?;
                 reduced.columns.push(row.lead);
-                reduced.coefficients.push(1);
+                reduced.coefficients.push(A::ONE);
                 self.found[index] = reduced;
             }
         }

@@ -1,7 +1,8 @@
 //! Integers and fractions from their residues.
 
 use m2k_arith::{Interrupt, Result, Zp};
-use rug::Integer;
+use rug::ops::RemRounding;
+use rug::{Assign, Integer};
 
 /// A number is believed if it is this many bits shorter than chance would make it.
 const MARGIN: u32 = 36;
@@ -32,6 +33,21 @@ impl Tree {
         let others = |two: &[u32]| Integer::from(&product / two.iter().copied().map(u64::from).product::<u64>());
         let cofactors = primes.chunks(2).map(others).collect();
         Self { product, node: Node::Leaf(primes.to_vec(), cofactors) }
+    }
+
+    /// Appends the residues of a number modulo the primes.
+    fn reduce(&self, number: &Integer, residues: &mut Vec<u32>) {
+        let rest = Integer::from(number.rem_euc(&self.product));
+        match &self.node {
+            Node::Leaf(primes, _) => residues.extend(primes.iter().map(|&prime| rest.mod_u(prime))),
+            Node::Branch(_, halves) => halves.iter().for_each(|half| half.reduce(&rest, residues)),
+        }
+    }
+
+    fn residues(&self, number: &Integer) -> Vec<u32> {
+        let mut residues = Vec::new();
+        self.reduce(number, &mut residues);
+        residues
     }
 
     fn combine(&self, values: &[u32]) -> Integer {
@@ -73,8 +89,9 @@ impl<'a> Reconstructor<'a> {
     pub fn new(primes: &[u32], interrupt: &'a Interrupt) -> Result<Self> {
         let (fields, tree): (Vec<Zp>, _) = (primes.iter().map(|&prime| Zp::new(prime)).collect(), Tree::new(primes));
         let others = tree.combine(&vec![1; primes.len()]);
-        let invert = |field: &Zp| interrupt.check().map(|()| field.inverse(others.mod_u(field.prime())));
-        Ok(Self { interrupt, inverses: fields.iter().map(invert).collect::<Result<_>>()?, fields, tree })
+        let invert = |(field, residue): (&Zp, u32)| interrupt.check().map(|()| field.inverse(residue));
+        let inverses = fields.iter().zip(tree.residues(&others)).map(invert).collect::<Result<_>>()?;
+        Ok(Self { interrupt, inverses, fields, tree })
     }
 
     /// The fractions with these residues, one list a prime, if there are enough primes to tell.
@@ -92,7 +109,8 @@ impl<'a> Reconstructor<'a> {
         let modulus = &self.tree.product;
         let mut weights = self.inverses.clone();
         let scale = |weights: &mut [u32], factor: &Integer| {
-            weights.iter_mut().zip(&self.fields).for_each(|(w, field)| *w = field.mul(*w, factor.mod_u(field.prime())));
+            let factors = self.fields.iter().zip(self.tree.residues(factor));
+            weights.iter_mut().zip(factors).for_each(|(weight, (field, factor))| *weight = field.mul(*weight, factor));
         };
         scale(&mut weights, &denominator);
         let (mut numerators, mut values) = (Vec::<Integer>::with_capacity(residues[0].len()), weights.clone());
@@ -136,7 +154,7 @@ impl<'a> Reconstructor<'a> {
     /// "Maximal quotient rational reconstruction", 2004).
     fn fraction(&self, residue: Integer) -> Result<Option<(Integer, Integer)>> {
         let mut cofactors = [Integer::new(), Integer::from(residue.cmp0() as i32)];
-        let mut remainders = [self.tree.product.clone(), residue.abs()];
+        let (mut remainders, mut spare) = ([self.tree.product.clone(), residue.abs()], Integer::new());
         while remainders[0].significant_bits() > MARGIN && remainders[1] != 0 {
             self.interrupt.check()?;
             if remainders[1].significant_bits() + MARGIN < remainders[0].significant_bits() {
@@ -145,7 +163,11 @@ impl<'a> Reconstructor<'a> {
             }
             let [a, b, c, d] = leading_steps(&remainders);
             for [x, y] in [&mut remainders, &mut cofactors] {
-                (*x, *y) = (Integer::from(&*x * a) + &*y * b, Integer::from(&*x * c) + &*y * d);
+                spare.assign(&*x * a);
+                spare += &*y * b;
+                *y *= d;
+                *y += &*x * c;
+                std::mem::swap(x, &mut spare);
             }
         }
         Ok(None)

@@ -5,7 +5,7 @@ mod samples;
 use m2k_arith::{Domain, Error, Interrupt};
 use m2k_groebner::{Algorithm, Computation, Limits, Options, VectorPath};
 use m2k_poly::{Block, Commutation, FreeModule, Matrix, Monoid, MonomialOrder, Poly, Ring};
-use samples::{Sampler, computed, plain_ring, polynomial, prime};
+use samples::{Sampler, computed, plain_ring, polynomial, prime, scalar_field};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -21,7 +21,11 @@ fn with_syzygies(matrix: &Matrix, algorithm: Algorithm) -> Computation {
 }
 
 fn field(seed: u64) -> Domain {
-    PRIMES.get(seed as usize % 8).map_or(Domain::Rationals, |&p| prime(p))
+    match seed as usize % 11 {
+        place @ ..6 => prime(PRIMES[place]),
+        6..8 => Domain::Rationals,
+        _ => scalar_field(seed),
+    }
 }
 
 fn entries(matrix: &Matrix) -> Vec<Poly> {
@@ -56,16 +60,69 @@ fn f4_agrees_with_buchberger_in_every_kind_of_ring() {
 #[test]
 fn every_vector_path_and_thread_count_agrees_with_buchberger() {
     let pools = [1, 3].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
-    for (seed, p) in (0..).zip(PRIMES) {
-        let mut sampler = Sampler::new(seed);
-        let ring = Arc::new(plain_ring(prime(p), MonomialOrder::grevlex(7)));
-        let matrix = Matrix::row(ring.clone(), (0..7).map(|_| sampler.polynomial(&ring, 2, 80)));
+    for (seed, domain) in (0..).zip(PRIMES.map(prime).into_iter().chain((0..5).map(scalar_field))) {
+        let (mut sampler, variables) = (Sampler::new(seed), if seed < 6 { 7 } else { 6 });
+        let ring = Arc::new(plain_ring(domain, MonomialOrder::grevlex(variables)));
+        let matrix = Matrix::row(ring.clone(), (0..variables).map(|_| sampler.polynomial(&ring, 2, 80)));
         let expected = basis(&matrix, Algorithm::Buchberger);
         for (vector_path, pool) in VectorPath::available().flat_map(|path| pools.iter().map(move |pool| (path, pool))) {
             let options = Options { vector_path, ..Options::default() };
             let found = pool.install(|| computed(&matrix, Algorithm::F4, options).basis().unwrap());
-            assert_eq!(found.columns(), expected.columns(), "{p} on {vector_path:?}");
+            assert_eq!(found.columns(), expected.columns(), "seed {seed} on {vector_path:?}");
         }
+    }
+}
+
+/// These are large enough for the symbolic phase to go to several threads, and too large for Buchberger's algorithm.
+#[test]
+fn threads_do_not_change_a_large_basis() {
+    let pools = [1, 3].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
+    let commutations = [Commutation::Commutative, Commutation::Skew((0..12).collect())];
+    for (commutation, (variables, count)) in commutations.into_iter().zip([(10, 10), (12, 4)]) {
+        let ring = Arc::new(plain_ring(prime(32003), MonomialOrder::grevlex(variables)).with_commutation(commutation));
+        let mut sampler = Sampler { homogeneous: true, ..Sampler::new(1) };
+        let matrix = Matrix::row(ring.clone(), (0..count).map(|_| sampler.polynomial(&ring, 2, 200)));
+        let [serial, parallel] = pools.each_ref().map(|pool| pool.install(|| basis(&matrix, Algorithm::F4)));
+        assert_eq!(serial.columns(), parallel.columns());
+    }
+}
+
+#[test]
+fn f4_agrees_with_buchberger_in_weyl_algebras() {
+    for seed in 0..130 {
+        let mut sampler = Sampler::new(seed);
+        let weyl = Commutation::Weyl { pairs: vec![(0, 2), (1, 3)], homogenizer: sampler.homogeneous.then_some(4) };
+        let order = if seed % 3 == 0 { MonomialOrder::eliminate(1, 5) } else { MonomialOrder::grevlex(5) };
+        let ring = Arc::new(plain_ring(field(seed), order).with_commutation(weyl));
+        let (rank, degree) = if seed % 4 == 0 { (2, 2) } else { (1, 3) };
+        let target = sampler.module(&ring, rank);
+        let (matrix, others) =
+            (sampler.matrix(&ring, target.clone(), 2, degree, 2), sampler.matrix(&ring, target, 2, 6, 3));
+        let [fast, slow] = [Algorithm::F4, Algorithm::Buchberger].map(|algorithm| {
+            let mut computation = computed(&matrix, algorithm, Options::default());
+            [computation.basis(), computation.remainder(&others)].map(|result| result.unwrap().columns().to_vec())
+        });
+        assert_eq!(fast, slow, "seed {seed}");
+    }
+}
+
+#[test]
+fn f4_agrees_with_mora_on_lead_terms_and_membership() {
+    for seed in 0..200 {
+        let mut sampler = Sampler::new(seed);
+        let weights = [vec![-1, -1, -1], vec![-2, -1, -3], vec![-1, 0, 0]][seed as usize % 3].clone();
+        let ring =
+            Arc::new(plain_ring(field(seed), MonomialOrder(vec![Block::Weights(weights), Block::GRevLex(vec![1; 3])])));
+        let mut singular = |variable| ring.mul(&sampler.polynomial(&ring, 2, 3), &ring.variable(variable)).unwrap();
+        let matrix = Matrix::row(ring.clone(), (0..2 + seed as usize % 2).map(&mut singular));
+        let [mut fast, mut slow] =
+            [Algorithm::F4, Algorithm::Buchberger].map(|a| computed(&matrix, a, Options::default()));
+        let leads = |computation: &mut Computation| -> Vec<_> {
+            entries(&computation.basis().unwrap()).iter().map(|f| f.monomial(0).to_vec()).collect()
+        };
+        assert_eq!(leads(&mut fast), leads(&mut slow), "seed {seed}");
+        assert!(fast.remainder(&matrix).unwrap().is_zero(), "seed {seed}");
+        assert!(slow.remainder(&fast.basis().unwrap()).unwrap().is_zero(), "seed {seed}");
     }
 }
 
@@ -88,8 +145,9 @@ fn a_change_of_order_agrees_with_the_direct_computation() {
 fn sparse_ideals_in_many_variables_agree() {
     for seed in 0..24 {
         let mut sampler = Sampler::new(seed);
-        let ring = sampler.ring(field(seed), 11);
-        let matrix = Matrix::row(ring.clone(), (0..14).map(|_| sampler.polynomial(&ring, 3, 2)));
+        let (variables, count) = if seed % 3 == 0 { (45, 8) } else { (11, 14) };
+        let ring = sampler.ring(field(seed), variables);
+        let matrix = Matrix::row(ring.clone(), (0..count).map(|_| sampler.polynomial(&ring, 3, 2)));
         assert_eq!(basis(&matrix, Algorithm::F4).columns(), basis(&matrix, Algorithm::Buchberger).columns(), "{seed}");
     }
 }

@@ -1,7 +1,7 @@
 //! Seeded random rings and matrices.
 
 use fastrand::Rng;
-use m2k_arith::{Domain, Interrupt, Scalar, Zp};
+use m2k_arith::{Domain, GaloisField, Interrupt, Scalar, Zp};
 use m2k_groebner::{Algorithm, Computation, Options};
 use m2k_poly::{
     Block, Commutation, FreeModule, Matrix, Monoid, MonomialBuf, MonomialOrder, Poly, Position, Ring, SchreyerOrder,
@@ -11,6 +11,18 @@ use std::sync::Arc;
 
 pub fn prime(p: u32) -> Domain {
     Domain::Prime(Zp::new(p))
+}
+
+/// Finite fields without a vector kernel: Galois fields, and primes on either side of 2^63.
+pub fn scalar_field(seed: u64) -> Domain {
+    let galois = |p, modulus: &[u32]| Domain::Galois(Arc::new(GaloisField::new(Zp::new(p), modulus.to_vec()).unwrap()));
+    match seed % 5 {
+        0 => galois(2, &[1, 1, 0, 0, 1]),
+        1 => galois(3, &[1, 2, 0, 1]),
+        2 => galois(7, &[1, 0, 1]),
+        3 => Domain::modulo(&4294967291u64.into()).unwrap(),
+        _ => Domain::modulo(&(u64::MAX - 58).into()).unwrap(),
+    }
 }
 
 pub fn plain_ring(domain: Domain, order: MonomialOrder) -> Ring {
@@ -80,7 +92,10 @@ impl Sampler {
             let degree =
                 if self.homogeneous { degree } else { self.random.u32(..=degree).max(self.random.u32(..=degree)) };
             let monomial = self.monomial(ring, degree);
-            let coefficient: Scalar = ring.domain().integer(self.random.i64(-9..10));
+            let coefficient: Scalar = match ring.domain() {
+                Domain::Galois(field) => self.random.u32(..field.order()).into(),
+                domain => domain.integer(self.random.i64(-9..10)),
+            };
             if ring.skew_variables().iter().all(|&variable| ring.monoid().exponent(&monomial, variable) < 2) {
                 sum.push(coefficient, &monomial);
             }
