@@ -105,7 +105,7 @@ macro_rules! exact {
 
 /// Defines a binary operation, with the word-sized cases inline and the rest out of line.
 macro_rules! operation {
-    ($name:ident, $general:ident, $operator:tt) => {
+    ($name:ident, $general:ident, $operator:tt, $on_doubles:ident) => {
         #[inline]
         pub fn $name(&self, a: &Scalar, b: &Scalar) -> Scalar {
             match (self, a, b) {
@@ -122,12 +122,37 @@ macro_rules! operation {
                 Self::Integers | Self::Rationals => exact!(a $operator b),
                 Self::Prime(_) | Self::LargePrime(_) => self.reduce(&exact!(a $operator b)),
                 Self::Galois(field) => field.$name(a.residue(), b.residue()).into(),
+                Self::Reals(53) | Self::Complexes(53)
+                    if let (Some(a), Some(b)) = (a.as_doubles(), b.as_doubles())
+                        && let Some(result) = Scalar::from_doubles($on_doubles(a, b)) =>
+                {
+                    result
+                }
                 Self::Reals(bits) => (a.to_real(*bits) $operator b.to_real(*bits)).into(),
                 Self::Complexes(bits) => (a.to_complex(*bits) $operator b.to_complex(*bits)).into(),
                 Self::Extension(field) => field.$name(a, b),
             }
         }
     };
+}
+
+/// Does nothing, and returns false, unless both factors are integers.
+fn add_integer_product(sum: &mut Integer, a: &Scalar, b: &Scalar) -> bool {
+    match (a, b) {
+        (Scalar::Integer(a), Scalar::Integer(b)) => *sum += &**a * &**b,
+        (Scalar::Integer(a), Scalar::Small(b)) | (Scalar::Small(b), Scalar::Integer(a)) => *sum += &**a * *b,
+        (Scalar::Small(a), Scalar::Small(b)) => *sum += i128::from(*a) * i128::from(*b),
+        _ => return false,
+    }
+    true
+}
+
+fn add_doubles([a, b]: [f64; 2], [c, d]: [f64; 2]) -> [f64; 2] {
+    [a + c, b + d]
+}
+
+fn mul_doubles([a, b]: [f64; 2], [c, d]: [f64; 2]) -> [f64; 2] {
+    [a * c - b * d, a * d + b * c]
 }
 
 impl Domain {
@@ -241,8 +266,49 @@ impl Domain {
         }
     }
 
-    operation!(add, add_general, +);
-    operation!(mul, mul_general, *);
+    operation!(add, add_general, +, add_doubles);
+    operation!(mul, mul_general, *, mul_doubles);
+
+    /// `sum += a * b`, in place where the sum is not shared.
+    #[inline(always)]
+    pub fn add_product(&self, sum: &mut Scalar, a: &Scalar, b: &Scalar) {
+        match (self, &mut *sum, a, b) {
+            (Self::Prime(field), Scalar::Small(sum), Scalar::Small(a), Scalar::Small(b)) => {
+                *sum = field.reduce((*sum + a * b) as u64).into();
+            }
+            (Self::Integers | Self::Rationals, Scalar::Small(sum), Scalar::Small(a), Scalar::Small(b))
+                if let Some(total) = a.checked_mul(*b).and_then(|product| product.checked_add(*sum)) =>
+            {
+                *sum = total;
+            }
+            (Self::Galois(field), Scalar::Small(sum), Scalar::Small(a), Scalar::Small(b)) => {
+                *sum = field.add(*sum as u32, field.mul(*a as u32, *b as u32)).into();
+            }
+            _ => self.add_product_general(sum, a, b),
+        }
+    }
+
+    fn add_product_general(&self, sum: &mut Scalar, a: &Scalar, b: &Scalar) {
+        match self {
+            Self::Integers | Self::Rationals
+                if let Scalar::Integer(total) = sum
+                    && let Some(total) = Arc::get_mut(total)
+                    && add_integer_product(total, a, b) =>
+            {
+                if let Some(small) = total.to_i64() {
+                    *sum = small.into();
+                }
+            }
+            Self::Reals(53) | Self::Complexes(53)
+                if let [Some(old), Some(a), Some(b)] = [&*sum, a, b].map(Scalar::as_doubles)
+                    && let Some(total) = Scalar::from_doubles(add_doubles(old, mul_doubles(a, b))) =>
+            {
+                *sum = total;
+            }
+            _ if sum.is_zero() => *sum = self.mul(a, b),
+            _ => *sum = self.add(sum, &self.mul(a, b)),
+        }
+    }
 
     #[inline]
     pub fn sub(&self, a: &Scalar, b: &Scalar) -> Scalar {
@@ -256,6 +322,7 @@ impl Domain {
     pub fn neg(&self, a: &Scalar) -> Scalar {
         match self {
             Self::Prime(field) => field.neg(a.residue()).into(),
+            Self::Reals(_) | Self::Complexes(_) if let Scalar::Double(x) = a && *x != -1.0 => Scalar::Double(-x),
             Self::Extension(field) => field.neg(a),
             _ => self.mul(a, &self.integer(-1)),
         }
@@ -300,6 +367,9 @@ impl Domain {
         let quotient = match self {
             _ if b.is_zero() => return Err(Error::DivisionByZero),
             _ if b.is_one() => a.clone(),
+            Self::Integers if let (Scalar::Small(a), Scalar::Small(b)) = (a, b) && a.checked_rem(*b) == Some(0) => {
+                (a / b).into()
+            }
             Self::Integers => {
                 let divisor = b.numerator();
                 let (mut quotient, mut remainder) =
@@ -343,6 +413,9 @@ impl Domain {
     pub fn compare(&self, a: &Scalar, b: &Scalar) -> Ordering {
         match (self, a, b) {
             (Self::Extension(field), _, _) => field.compare(a, b),
+            (Self::Reals(_), _, _) if let (Some([a, _]), Some([b, _])) = (a.as_doubles(), b.as_doubles()) => {
+                a.total_cmp(&b)
+            }
             (Self::Reals(bits) | Self::Complexes(bits), _, _) => a.to_complex(*bits).total_cmp(&b.to_complex(*bits)),
             (Self::Prime(_) | Self::LargePrime(_), _, _) => Self::Integers.compare(b, a),
             (Self::Galois(field), _, _) => {

@@ -12,6 +12,8 @@ pub struct GaloisField {
     /// The powers of a primitive element.
     powers: Vec<u32>,
     logarithms: Vec<u32>,
+    /// For each exponent, the power of the primitive element plus one.
+    successors: Vec<u32>,
 }
 
 impl GaloisField {
@@ -22,11 +24,14 @@ impl GaloisField {
         let degree = modulus.len().saturating_sub(1) as u32;
         let order = prime_field.prime().checked_pow(degree).filter(|&q| q <= Self::LARGEST_ORDER);
         let order = order.ok_or(Error::TooLarge)?;
-        let mut field = Self { prime_field, modulus, powers: Vec::new(), logarithms: vec![0; order as usize] };
+        let mut field = Self { prime_field, modulus, powers: Vec::new(), logarithms: vec![0; order as usize], successors: Vec::new() };
         field.powers = field.primitive_powers(order)?;
         for (logarithm, &power) in field.powers.iter().enumerate() {
             field.logarithms[power as usize] = logarithm as u32;
         }
+        // Adding one changes the lowest digit only.
+        let p = prime_field.prime();
+        field.successors = field.powers.iter().map(|&a| if a % p == p - 1 { a + 1 - p } else { a + 1 }).collect();
         Ok(field)
     }
 
@@ -106,29 +111,33 @@ impl GaloisField {
         self.powers[exponent as usize % self.powers.len()]
     }
 
+    #[inline]
     pub fn logarithm(&self, a: u32) -> u32 {
         self.logarithms[a as usize]
     }
 
+    /// An exponent below twice the order of the primitive element, as an index.
+    #[inline]
+    fn wrap(&self, exponent: u32) -> usize {
+        exponent.min(exponent.wrapping_sub(self.powers.len() as u32)) as usize
+    }
+
+    #[inline]
     pub fn add(&self, a: u32, b: u32) -> u32 {
-        let p = self.prime_field.prime();
-        if p == 2 {
+        if self.prime_field.prime() == 2 || a == 0 || b == 0 {
             return a ^ b;
         }
-        if a == 0 {
-            return b;
-        }
-        // a + b = a(1 + b/a), and adding one changes the lowest digit only.
-        let ratio = self.mul(b, self.inverse(a));
-        self.mul(a, if ratio % p == p - 1 { ratio + 1 - p } else { ratio + 1 })
+        // a + b = a(1 + b/a)
+        self.mul(a, self.successors[self.wrap(self.logarithm(b) + self.powers.len() as u32 - self.logarithm(a))])
     }
 
     pub fn neg(&self, a: u32) -> u32 {
         self.mul(a, self.prime_field.prime() - 1)
     }
 
+    #[inline]
     pub fn mul(&self, a: u32, b: u32) -> u32 {
-        if a == 0 || b == 0 { 0 } else { self.primitive_power(self.logarithm(a) + self.logarithm(b)) }
+        if a == 0 || b == 0 { 0 } else { self.powers[self.wrap(self.logarithm(a) + self.logarithm(b))] }
     }
 
     pub fn inverse(&self, a: u32) -> u32 {

@@ -11,5 +11,5 @@ pub use domain::{Domain, Field, or_unwind};
 pub use error::{Error, Result};
 pub use galois::GaloisField;
 pub use interrupt::{Interrupt, stoppable};
-pub use scalar::{FieldElement, Scalar};
+pub use scalar::{FieldElement, Scalar, as_double};
 pub use zp::Zp;

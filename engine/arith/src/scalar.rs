@@ -21,7 +21,10 @@ pub enum Scalar {
     Small(i64),
     Integer(Arc<Integer>),
     Rational(Arc<Rational>),
+    /// A number of 53 bits within the machine's normal range.
+    Double(f64),
     Real(Arc<Float>),
+    DoubleComplex(Arc<[f64; 2]>),
     Complex(Arc<Complex>),
     /// Boxed twice to keep a scalar at 16 bytes.
     Element(Arc<Box<dyn FieldElement>>),
@@ -82,7 +85,9 @@ impl Scalar {
             Self::Small(n) => Float::with_val(precision, *n),
             Self::Integer(n) => Float::with_val(precision, &**n),
             Self::Rational(q) => Float::with_val(precision, &**q),
+            Self::Double(x) => Float::with_val(precision, x),
             Self::Real(x) => Float::with_val(precision, &**x),
+            Self::DoubleComplex(z) => Float::with_val(precision, z[0]),
             Self::Complex(z) => Float::with_val(precision, z.real()),
             Self::Element(_) => Float::with_val(precision, f64::NAN),
         }
@@ -90,9 +95,32 @@ impl Scalar {
 
     pub fn to_complex(&self, precision: u32) -> Complex {
         match self {
+            Self::DoubleComplex(z) => Complex::with_val(precision, (z[0], z[1])),
             Self::Complex(z) => Complex::with_val(precision, &**z),
             _ => Complex::with_val(precision, self.to_real(precision)),
         }
+    }
+
+    /// The real and imaginary parts, if the machine's numbers hold them exactly.
+    #[inline]
+    pub fn as_doubles(&self) -> Option<[f64; 2]> {
+        match self {
+            Self::Small(n) => Some([f64::from(i32::try_from(*n).ok()?), 0.0]),
+            Self::Double(x) => Some([*x, 0.0]),
+            Self::DoubleComplex(z) => Some(**z),
+            _ => None,
+        }
+    }
+
+    /// `None` if a part has left the range in which the machine keeps all 53 bits.
+    #[inline]
+    pub fn from_doubles([re, im]: [f64; 2]) -> Option<Self> {
+        [re, im].iter().all(|part| part.is_normal() || *part == 0.0).then(|| match (re, im) {
+            (0.0, 0.0) => Self::ZERO,
+            (1.0, 0.0) => Self::ONE,
+            (_, 0.0) => Self::Double(re),
+            _ => Self::DoubleComplex(Arc::new([re, im])),
+        })
     }
 
     /// How a real value compares with zero.
@@ -101,8 +129,9 @@ impl Scalar {
             Self::Small(n) => Some(n.cmp(&0)),
             Self::Integer(n) => Some(n.cmp0()),
             Self::Rational(q) => Some(q.cmp0()),
+            Self::Double(x) => x.partial_cmp(&0.0),
             Self::Real(x) => x.cmp0(),
-            Self::Complex(_) | Self::Element(_) => None,
+            Self::DoubleComplex(_) | Self::Complex(_) | Self::Element(_) => None,
         }
     }
 
@@ -133,6 +162,8 @@ impl PartialEq for Scalar {
             (Self::Small(a), Self::Small(b)) => a == b,
             (Self::Integer(a), Self::Integer(b)) => a == b,
             (Self::Rational(a), Self::Rational(b)) => a == b,
+            (Self::Double(a), Self::Double(b)) => a == b,
+            (Self::DoubleComplex(a), Self::DoubleComplex(b)) => a == b,
             (Self::Real(a), Self::Real(b)) => a.as_ord() == b.as_ord(),
             (Self::Complex(a), Self::Complex(b)) => a.as_ord() == b.as_ord(),
             (Self::Element(a), Self::Element(b)) => a.equals(&***b),
@@ -149,6 +180,8 @@ impl Hash for Scalar {
             Self::Small(n) => n.hash(state),
             Self::Integer(n) => n.hash(state),
             Self::Rational(q) => q.hash(state),
+            Self::Double(x) => x.to_bits().hash(state),
+            Self::DoubleComplex(z) => z[1].to_bits().hash(state),
             Self::Real(x) => x.to_f64().to_bits().hash(state),
             Self::Complex(z) => z.imag().to_f64().to_bits().hash(state),
             Self::Element(_) => {}
@@ -194,13 +227,23 @@ impl From<Float> for Scalar {
         match x {
             _ if x.is_zero() => Self::ZERO,
             _ if x == 1 => Self::ONE,
-            _ => Self::Real(Arc::new(x)),
+            _ => as_double(&x).map_or_else(|| Self::Real(Arc::new(x)), Self::Double),
         }
     }
 }
 
 impl From<Complex> for Scalar {
     fn from(z: Complex) -> Self {
-        if z.imag().is_zero() { z.into_real_imag().0.into() } else { Self::Complex(Arc::new(z)) }
+        match [z.real(), z.imag()].map(as_double) {
+            _ if z.imag().is_zero() => z.into_real_imag().0.into(),
+            [Some(re), Some(im)] => Self::DoubleComplex(Arc::new([re, im])),
+            _ => Self::Complex(Arc::new(z)),
+        }
     }
+}
+
+/// The machine's form of a number of 53 bits, if it has one that loses nothing.
+pub fn as_double(x: &Float) -> Option<f64> {
+    let is_in_range = x.is_zero() || x.get_exp().is_some_and(|e| (f64::MIN_EXP..=f64::MAX_EXP).contains(&e));
+    (x.prec() == f64::MANTISSA_DIGITS && is_in_range).then(|| x.to_f64())
 }

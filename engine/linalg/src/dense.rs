@@ -1,17 +1,20 @@
 use m2k_arith::{Domain, Error, Result, Scalar};
 use m2k_flint::matrix::Dense;
-use m2k_poly::{FreeModule, Matrix, Vector};
+use m2k_poly::{FreeModule, Matrix, Poly, Vector};
 
 /// A dense matrix as a list of rows, or of columns.
 pub(crate) type Lines = Vec<Vec<Scalar>>;
+
+pub(crate) fn constant(entry: &Poly) -> Result<Scalar> {
+    entry.as_constant().ok_or_else(|| Error::invalid("expected a matrix of constants"))
+}
 
 pub(crate) fn dense(matrix: &Matrix) -> Result<Dense> {
     let mut dense = Dense::zero(matrix.row_count(), matrix.column_count());
     for (index, column) in matrix.columns().iter().enumerate() {
         matrix.ring().interrupt().check()?;
         for (row, entry) in column.entries() {
-            let constant = entry.as_constant().ok_or_else(|| Error::invalid("expected a matrix of constants"))?;
-            dense.entries[row * dense.columns + index] = constant;
+            dense.entries[row * dense.columns + index] = constant(entry)?;
         }
     }
     Ok(dense)
@@ -41,9 +44,14 @@ pub(crate) fn identity(size: usize) -> Lines {
     (0..size).map(|i| (0..size).map(|j| i64::from(i == j).into()).collect()).collect()
 }
 
-/// `line -= factor * other`.
-pub(crate) fn subtract_multiple(domain: &Domain, line: &mut [Scalar], factor: &Scalar, other: &[Scalar]) {
-    for (entry, c) in line.iter_mut().zip(other).filter(|(_, c)| !factor.is_zero() && !c.is_zero()) {
-        *entry = domain.sub(entry, &domain.mul(factor, c));
+/// `line += factor * other`.
+pub(crate) fn add_multiple(domain: &Domain, line: &mut [Scalar], factor: &Scalar, other: &[Scalar]) {
+    if !factor.is_zero() {
+        let pairs = line.iter_mut().zip(other).filter(|(_, c)| !c.is_zero());
+        pairs.for_each(|(entry, c)| domain.add_product(entry, factor, c));
     }
+}
+
+pub(crate) fn subtract_multiple(domain: &Domain, line: &mut [Scalar], factor: &Scalar, other: &[Scalar]) {
+    add_multiple(domain, line, &domain.neg(factor), other);
 }

@@ -6,7 +6,8 @@ use m2k_flint::matrix::Dense;
 use m2k_poly::{Matrix, add_degrees};
 use rug::Float;
 
-use crate::dense::{Lines, build, dense, rows, subtract_multiple};
+use crate::dense::{Lines, add_multiple, build, columns, constant, dense, rows, subtract_multiple};
+use crate::doubles::{self, attempt, finite};
 
 /// Matrices with more entries may keep FLINT busy for a noticeable time.
 const QUICK_ENTRIES: usize = 1000;
@@ -42,53 +43,62 @@ struct Elimination {
     multipliers: Lines,
     permutation: Vec<usize>,
     pivots: Vec<usize>,
-    negated: bool,
+}
+
+/// The absolute value of a floating-point number, to 53 bits.
+fn size(c: &Scalar) -> Scalar {
+    let quick = c.as_doubles().and_then(|[re, im]| Scalar::from_doubles([re.hypot(im), 0.0]));
+    quick.unwrap_or_else(|| c.to_complex(53).abs().into())
 }
 
 /// With `rounding`, floating-point entries that are within rounding error of zero count as zero.
 fn eliminate(matrix: &Matrix, rounding: bool) -> Result<Elimination> {
     let (domain, mut rows) = (field_of(matrix), rows(matrix)?);
     let bits = if let Domain::Reals(bits) | Domain::Complexes(bits) = domain { Some(*bits) } else { None };
-    let size = |c: &Scalar| match bits {
-        Some(bits) => c.to_complex(bits).abs().into_real_imag().0,
-        None => Float::with_val(2, u8::from(!c.is_zero())),
-    };
+    let sizes = Domain::Reals(53);
     // For each entry, a bound on the numbers that were added to make it, which its error is relative to.
-    let mut scales: Vec<Vec<Float>> =
-        rows.iter().map(|row| bits.iter().flat_map(|_| row.iter().map(size)).collect()).collect();
+    let error_bits = bits.filter(|_| rounding);
+    let mut scales: Lines = rows.iter().map(|row| error_bits.iter().flat_map(|_| row.iter().map(size)).collect()).collect();
     let (mut multipliers, mut permutation) = (vec![Vec::new(); rows.len()], (0..rows.len()).collect::<Vec<_>>());
-    let (mut pivots, mut negated) = (Vec::new(), false);
+    let mut pivots = Vec::new();
     for column in 0..matrix.column_count() {
         let rank = pivots.len();
-        if let Some(bits) = bits.filter(|_| rounding) {
+        if let Some(bits) = error_bits {
+            let share = Scalar::from(Float::with_val(53, rank + 1) >> bits.saturating_sub(3));
             for (row, scale) in rows.iter_mut().zip(&scales).skip(rank) {
-                if size(&row[column]) << (bits.saturating_sub(3)) <= scale[column].clone() * (rank as u32 + 1) {
+                if sizes.compare(&size(&row[column]), &sizes.mul(&scale[column], &share)).is_le() {
                     row[column] = Scalar::ZERO;
                 }
             }
         }
-        let candidates = (rank..rows.len()).rev().filter(|&row| !rows[row][column].is_zero());
-        let Some(best) = candidates.max_by(|&a, &b| size(&rows[a][column]).total_cmp(&size(&rows[b][column]))) else {
+        let mut candidates = (rank..rows.len()).filter(|&row| !rows[row][column].is_zero());
+        let by_size = |&a: &usize, &b: &usize| sizes.compare(&size(&rows[a][column]), &size(&rows[b][column]));
+        let Some(best) = (if bits.is_some() { candidates.rev().max_by(by_size) } else { candidates.next() }) else {
             continue;
         };
         rows.swap(rank, best);
         scales.swap(rank, best);
         multipliers.swap(rank, best);
         permutation.swap(rank, best);
-        negated ^= best != rank;
         let (above, below) = rows.split_at_mut(rank + 1);
+        let pivot_sizes: Vec<Scalar> = above[rank][..scales[rank].len()].iter().skip(column + 1).map(size).collect();
+        let inverse = bits.is_none().then(|| domain.inverse(&above[rank][column])).transpose()?;
         for (index, row) in (rank + 1..).zip(below) {
             matrix.ring().interrupt().check()?;
-            let factor = domain.div_rem(&std::mem::take(&mut row[column]), &above[rank][column])?.0;
+            let entry = std::mem::take(&mut row[column]);
+            let factor = match &inverse {
+                Some(inverse) => domain.mul(&entry, inverse),
+                None => domain.div_rem(&entry, &above[rank][column])?.0,
+            };
             subtract_multiple(domain, &mut row[column + 1..], &factor, &above[rank][column + 1..]);
-            for j in column + 1..scales[index].len() {
-                scales[index][j] += size(&factor) * size(&above[rank][j]);
+            if error_bits.is_some() {
+                add_multiple(&sizes, &mut scales[index][column + 1..], &size(&factor), &pivot_sizes);
             }
             multipliers[index].push(factor);
         }
         pivots.push(column);
     }
-    Ok(Elimination { rows, multipliers, permutation, pivots, negated })
+    Ok(Elimination { rows, multipliers, permutation, pivots })
 }
 
 /// The nonzero rows of the reduced row echelon form, and the column in which each begins.
@@ -121,7 +131,20 @@ fn require_field(matrix: &Matrix) -> Result<()> {
 
 /// The first columns that span the column space. Their number is the rank.
 pub fn pivot_columns(matrix: &Matrix) -> Result<Vec<usize>> {
-    Ok(reduced_rows(matrix)?.1)
+    let (field, size) = (field_of(matrix), matrix.row_count() * matrix.column_count());
+    let dense_cost = size.saturating_mul(1 + matrix.row_count().min(matrix.column_count()) / 100);
+    if field.is_exact()
+        && !is_full(matrix)
+        && let Some(pivots) = crate::sparse::pivot_columns(matrix, field, dense_cost)?
+    {
+        return Ok(pivots);
+    }
+    Ok(if flint_field(field).is_some() { reduced_rows(matrix)?.1 } else { eliminate(matrix, true)?.pivots })
+}
+
+fn is_full(matrix: &Matrix) -> bool {
+    let entries: usize = matrix.columns().iter().map(|column| column.entries().len()).sum();
+    8 * entries > matrix.row_count() * matrix.column_count()
 }
 
 pub fn echelon_form(matrix: &Matrix) -> Result<Matrix> {
@@ -146,6 +169,12 @@ pub fn kernel(matrix: &Matrix) -> Result<Matrix> {
 /// A solution of `a * x = b`, with its free variables zero, if there is one.
 pub fn solve(a: &Matrix, b: &Matrix) -> Result<Option<Matrix>> {
     require_field(a)?;
+    if a.row_count() == a.column_count()
+        && a.row_count() == b.row_count()
+        && let Some([x]) = attempt([a, b], |[a, b]| finite([a.solve(&b)?]))?
+    {
+        return Ok(Some(doubles::matrix(a, &x)));
+    }
     let ((rows, pivots), unknowns) = (reduced_rows(&a.beside(std::slice::from_ref(b))?)?, a.column_count());
     let entry =
         |i: usize, j: usize| pivots.binary_search(&i).map_or(Scalar::ZERO, |row| rows[row][unknowns + j].clone());
@@ -158,13 +187,18 @@ pub fn determinant(matrix: &Matrix) -> Result<Scalar> {
     if let Some(prime) = flint_field(domain) {
         return in_flint(matrix, move |dense| dense.determinant(prime));
     }
-    let Elimination { rows, negated, .. } = eliminate(matrix, false)?;
-    let sign = domain.integer(if negated { -1 } else { 1 });
-    Ok(rows.iter().enumerate().fold(sign, |product, (i, row)| domain.mul(&product, &row[i])))
+    let Decomposition { permutation, upper, .. } = lu(matrix)?;
+    let inversions: usize = (0..permutation.len()).map(|i| permutation[..i].iter().filter(|&&row| row > permutation[i]).count()).sum();
+    let sign = domain.integer(if inversions % 2 == 1 { -1 } else { 1 });
+    (0..permutation.len()).try_fold(sign, |product, i| Ok(domain.mul(&product, &constant(&upper.entry(i, i))?)))
 }
 
 pub fn lu(matrix: &Matrix) -> Result<Decomposition> {
     require_field(matrix)?;
+    if let Some((permutation, factors)) = attempt([matrix], |[a]| a.lu())? {
+        let [lower, upper] = factors.map(|factor| doubles::matrix(matrix, &factor));
+        return Ok(Decomposition { permutation, lower, upper });
+    }
     let Elimination { rows, multipliers, permutation, .. } = eliminate(matrix, false)?;
     let inner = matrix.row_count().min(matrix.column_count());
     let lower_entry = |i: usize, j: usize| multipliers[i].get(j).cloned().unwrap_or_else(|| i64::from(i == j).into());
@@ -179,15 +213,23 @@ pub fn lu(matrix: &Matrix) -> Result<Decomposition> {
 /// The composite `a ∘ b`, by a dense method where that pays.
 pub fn product(a: &Matrix, b: &Matrix) -> Result<Matrix> {
     let ring = a.ring();
-    let is_full = |m: &Matrix| {
-        8 * m.columns().iter().map(|c| c.entries().len()).sum::<usize>() > m.row_count() * m.column_count()
-    };
     let is_plain = ring.variables() == 0 && ring.relations().is_empty() && a.column_count() == b.row_count();
-    let Some(prime) = flint_field(ring.domain()).filter(|_| is_plain && is_full(a) && is_full(b)) else {
+    if !is_plain || !is_full(a) || !is_full(b) {
         return a.mul(b);
+    }
+    let product = if let Some(prime) = flint_field(ring.domain()) {
+        let right = dense(b)?;
+        let result = in_flint(a, move |left| left.product(&right, prime))?;
+        build(a, result.rows, result.columns, |i, j| result.entries[i * result.columns + j].clone())
+    } else if let Some([result]) = attempt([a, b], |[a, b]| finite([a.product(&b)]))? {
+        doubles::matrix(a, &result)
+    } else {
+        let (left, mut result) = (columns(a)?, vec![vec![Scalar::ZERO; a.row_count()]; b.column_count()]);
+        for (sum, factors) in result.iter_mut().zip(columns(b)?) {
+            ring.interrupt().check()?;
+            factors.iter().zip(&left).for_each(|(factor, column)| add_multiple(ring.domain(), sum, factor, column));
+        }
+        build(a, a.row_count(), b.column_count(), |i, j| result[j][i].clone())
     };
-    let right = dense(b)?;
-    let result = in_flint(a, move |left| left.product(&right, prime))?;
-    let product = build(a, result.rows, result.columns, |i, j| result.entries[i * result.columns + j].clone());
     Ok(product.with_modules(a.target().clone(), b.source().clone()).with_degree(add_degrees(a.degree(), b.degree())))
 }

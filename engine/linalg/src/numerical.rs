@@ -1,12 +1,13 @@
 //! Decompositions of floating-point matrices, at any precision.
 //!
-//! The work is done with guard bits, in complex numbers; real input gives real output wherever the mathematics does.
+//! What the machine's numbers cannot do is done with guard bits, in complex numbers; real input gives real output wherever the mathematics does.
 
 use m2k_arith::{Domain, Error, Interrupt, Result, Scalar};
 use m2k_poly::Matrix;
 use rug::{Complex, Float};
 
 use crate::dense::{build, columns};
+use crate::doubles::{self, attempt, finite};
 
 const GUARD_BITS: u32 = 32;
 const SWEEPS: usize = 200;
@@ -199,6 +200,9 @@ impl<'a> Work<'a> {
 
 /// Q with orthonormal columns and upper triangular R whose product is the matrix.
 pub fn qr(matrix: &Matrix) -> Result<(Matrix, Matrix)> {
+    if let Some(factors) = attempt([matrix], |[a]| finite(a.qr()))? {
+        return Ok(factors.map(|factor| doubles::matrix(matrix, &factor)).into());
+    }
     let (work, mut columns) = Work::start(matrix)?;
     let (rows, inner) = (matrix.row_count(), matrix.row_count().min(matrix.column_count()));
     let unitary = work.triangularize(rows, &mut columns)?;
@@ -207,6 +211,9 @@ pub fn qr(matrix: &Matrix) -> Result<(Matrix, Matrix)> {
 
 /// The singular values in descending order, and square unitary U and V* with `matrix = U Σ V*`.
 pub fn svd(matrix: &Matrix) -> Result<(Vec<Scalar>, Matrix, Matrix)> {
+    if let Some([values, left, right]) = attempt([matrix], |[a]| finite(a.svd()?))? {
+        return Ok((doubles::scalars(&values), doubles::matrix(matrix, &left), doubles::matrix(matrix, &right)));
+    }
     let (work, columns) = Work::start(matrix)?;
     let (rows, (mut columns, right)) = (matrix.row_count(), work.orthogonalize(columns)?);
     let scale = length(&columns.concat());
@@ -226,6 +233,9 @@ pub fn least_squares(a: &Matrix, b: &Matrix) -> Result<Matrix> {
     if a.row_count() != b.row_count() {
         return Err(Error::invalid("matrices have different numbers of rows"));
     }
+    if let Some([x]) = attempt([a, b], |[a, b]| finite([a.least_squares(&b)?]))? {
+        return Ok(doubles::matrix(a, &x));
+    }
     let ((work, columns), (_, goals)) = (Work::start(a)?, Work::start(b)?);
     let noise = length(&columns.concat()) >> work.shown_bits.saturating_sub(2);
     let (images, right) = work.orthogonalize(columns)?;
@@ -240,9 +250,21 @@ pub fn least_squares(a: &Matrix, b: &Matrix) -> Result<Matrix> {
     Ok(work.matrix(a, right.len(), &goals.iter().map(solution).collect::<Vec<_>>()))
 }
 
+/// Those of a matrix over CC.
+pub fn eigenvalues(matrix: &Matrix) -> Result<Vec<Scalar>> {
+    matrix.require_square()?;
+    match attempt([matrix], |[a]| finite([a.eigenvalues()?]))? {
+        Some([values]) => Ok(doubles::scalars(&values)),
+        None => Ok(eigenvectors(matrix)?.0),
+    }
+}
+
 /// The eigenvalues, and eigenvectors of length 1 whose largest entries are real, of a matrix over CC.
 pub fn eigenvectors(matrix: &Matrix) -> Result<(Vec<Scalar>, Matrix)> {
     matrix.require_square()?;
+    if let Some([values, vectors]) = attempt([matrix], |[a]| finite(a.eigenvectors()?))? {
+        return Ok((doubles::scalars(&values), doubles::matrix(matrix, &vectors)));
+    }
     let (work, mut t) = Work::start(matrix)?;
     let (q, scale) = (work.schur(&mut t)?, length(&t.concat()));
     let mut vectors = Vec::new();

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use m2k_arith::{Domain, GaloisField, Interrupt, Scalar, Zp};
-use m2k_linalg::{determinant, eigenvectors, kernel, least_squares, lll, lu, pivot_columns, product, qr, solve, svd};
+use m2k_linalg::{determinant, echelon_form, eigenvectors, kernel, least_squares, lll, lu, pivot_columns, product, qr, solve, svd};
 use m2k_poly::{FreeModule, Matrix, Monoid, Ring};
 use rug::rand::RandState;
 
-const SHAPES: [(usize, usize); 5] = [(0, 2), (1, 1), (5, 5), (3, 6), (6, 3)];
+const SHAPES: [(usize, usize); 9] = [(0, 2), (1, 1), (3, 3), (2, 3), (3, 2), (5, 5), (3, 6), (6, 3), (12, 12)];
 
 fn matrix(domain: &Domain, (rows, columns): (usize, usize), mut entry: impl FnMut(usize, usize) -> Scalar) -> Matrix {
     let ring = Arc::new(Ring::new(domain.clone(), Monoid::trivial(), Interrupt::default()));
@@ -46,9 +46,27 @@ fn elimination_is_consistent() {
             assert_close(&a.mul(&solve(&a, &b).unwrap().unwrap()).unwrap(), &b);
             let parts = lu(&a).unwrap();
             assert_close(&parts.lower.mul(&parts.upper).unwrap(), &a.select_rows(&parts.permutation));
-            if shape.0 == shape.1 && domain.is_exact() {
-                assert_eq!(Some(determinant(&a).unwrap()), a.cofactor_determinant().unwrap().as_constant());
+            if shape.0 == shape.1 {
+                let [quick, expanded] = [determinant(&a).unwrap(), a.cofactor_determinant().unwrap().as_constant().unwrap()];
+                let error = domain.sub(&quick, &expanded).to_real(53).abs();
+                assert!(error <= if domain.is_exact() { 0.0 } else { 1e-11 * (1.0 + quick.to_real(53).to_f64().abs()) });
             }
+        }
+    }
+}
+
+#[test]
+fn sparse_and_dense_elimination_find_the_same_pivots() {
+    let mut random = RandState::new();
+    for domain in [Domain::Rationals, Domain::Prime(Zp::new(2)), Domain::Prime(Zp::new(101))] {
+        for shape in [(30, 30), (20, 60), (60, 20), (150, 150)] {
+            let a = matrix(&domain, shape, |_, _| match random.below(shape.0 as u32) {
+                n @ 0..2 => domain.integer(2 * i64::from(n) - 1),
+                _ => Scalar::ZERO,
+            });
+            let rows = echelon_form(&a).unwrap().rows();
+            let leads: Vec<usize> = rows.iter().filter_map(|row| row.iter().position(|c| !c.is_zero())).collect();
+            assert_eq!(pivot_columns(&a).unwrap(), leads);
         }
     }
 }
@@ -56,7 +74,7 @@ fn elimination_is_consistent() {
 #[test]
 fn floating_point_decompositions_multiply_back() {
     let mut random = RandState::new();
-    for domain in [Domain::Reals(53), Domain::Complexes(53)] {
+    for domain in [Domain::Reals(53), Domain::Complexes(53), Domain::Complexes(80)] {
         for shape in SHAPES {
             let a = random_matrix(&domain, shape, &mut random);
             let diagonal = |values: &[Scalar]| {

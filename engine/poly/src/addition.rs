@@ -1,9 +1,9 @@
 use std::cmp::Ordering;
 
 use m2k_arith::{Result, Scalar};
-use rustc_hash::FxHashMap;
 
-use crate::{Monomial, Poly, Ring, Terms};
+use crate::sums::Sums;
+use crate::{Poly, Ring, Terms};
 
 /// Up to this many summands are merged one by one.
 const FEW_SUMMANDS: usize = 4;
@@ -60,21 +60,12 @@ impl Ring {
         if summands.len() <= FEW_SUMMANDS {
             return Ok(summands.iter().fold(Poly::ZERO, |sum, f| self.add(&sum, f)));
         }
-        let mut totals = FxHashMap::<&Monomial, Scalar>::default();
+        let mut sums = Sums::new(self);
         for f in summands {
             self.interrupt().check()?;
-            for (c, monomial) in f.terms() {
-                totals
-                    .entry(monomial)
-                    .and_modify(|total| *total = self.domain().add(total, c))
-                    .or_insert_with(|| c.clone());
-            }
+            sums.add(f, &mut |_| {})?;
         }
-        let mut totals: Vec<_> = totals.into_iter().collect();
-        totals.sort_unstable_by(|a, b| b.0.cmp(a.0));
-        let mut sum = self.terms(totals.len());
-        totals.into_iter().for_each(|(monomial, c)| sum.push(c, monomial));
-        Ok(sum.finish())
+        sums.finish()
     }
 
     /// The sum of terms that come in any order.

@@ -20,6 +20,10 @@ struct Search<'a> {
     /// A linear form on degrees that no variable lowers, and its greatest useful value.
     heft: Degree,
     ceiling: Option<i64>,
+    /// The least by which a variable raises the heft.
+    least_step: i64,
+    /// The entries of degrees that no variable lowers, with their upper bounds.
+    caps: Vec<(usize, i64)>,
     found: Vec<Vector>,
 }
 
@@ -27,13 +31,17 @@ impl Matrix {
     /// The monomial vectors that the lead terms of this Gröbner basis do not divide, row by row.
     pub fn standard_monomials(&self, request: &BasisRequest) -> Result<Matrix> {
         let (ring, monoid) = (self.ring(), self.ring().monoid());
-        let bounded = request.highest.as_ref().map_or(0, |highest| highest.len());
+        let bounded = request.highest.as_ref().or(request.lowest.as_ref()).map_or(0, |bound| bound.len());
         let heft: Degree = match monoid.heft() {
             Some(heft) if bounded == heft.len() => heft.clone(),
             _ => partial_heft(self, request, bounded),
         };
-        let ceiling = request.highest.as_ref().map(|highest| pairing(&heft, highest));
-        let mut search = Search { basis: self, request, heft, ceiling, found: Vec::new() };
+        let greatest = |(i, &h): (usize, &i64)| Some(h * (if h < 0 { &request.lowest } else { &request.highest }).as_ref()?.get(i)?);
+        let ceiling = heft.iter().enumerate().map(greatest).sum::<Option<i64>>().filter(|_| bounded > 0);
+        let never_falls = |&(i, _): &(usize, i64)| request.variables.iter().all(|&v| monoid.degrees()[v][i] >= 0);
+        let caps = request.highest.iter().flatten().copied().enumerate().filter(never_falls).collect();
+        let least_step = request.variables.iter().map(|&v| pairing(&heft, &monoid.degrees()[v])).min().unwrap_or(0);
+        let mut search = Search { basis: self, request, heft, ceiling, least_step, caps, found: Vec::new() };
         for (row, ideal) in MonomialIdeal::of_lead_terms(self).iter().enumerate() {
             let mut exponents = Exponents::from_elem(0, ring.variables());
             if ideal.contains(&exponents) {
@@ -104,6 +112,9 @@ impl Search<'_> {
         while raised > 0 {
             self.step(request.variables[first], -1, exponents, degree);
             raised -= 1;
+            if self.ceiling.is_some_and(|ceiling| pairing(&self.heft, degree) + self.least_step > ceiling) {
+                continue;
+            }
             for (index, &variable) in request.variables.iter().enumerate().skip(first + 1) {
                 self.step(variable, 1, exponents, degree);
                 if !self.is_finished(degree) && !ideal.contains(exponents) {
@@ -118,6 +129,7 @@ impl Search<'_> {
     fn is_finished(&self, degree: &[i64]) -> bool {
         self.request.limit.is_some_and(|limit| self.found.len() >= limit)
             || self.ceiling.is_some_and(|ceiling| pairing(&self.heft, degree) > ceiling)
+            || self.caps.iter().any(|&(i, cap)| degree[i] > cap)
     }
 
     fn step(&self, variable: usize, by: i32, exponents: &mut Exponents, degree: &mut Degree) {

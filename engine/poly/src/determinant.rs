@@ -39,21 +39,23 @@ impl<'a> Expansion<'a> {
     fn expand(&mut self, rows: &[u32], column: u32, rest: impl Fn(Indices) -> (Indices, Indices)) -> Result<Poly> {
         let ring = self.matrix.ring();
         ring.interrupt().check()?;
-        let mut summands = Vec::new();
+        let mut pairs = SmallVec::<[[Poly; 2]; 8]>::new();
         for (position, &row) in rows.iter().enumerate() {
             let entry = self.matrix.entry(row as usize, column as usize);
             if entry.is_zero() {
                 continue;
             }
             let key = rest(without(rows, position));
-            if !self.known.contains_key(&key) {
-                let value = if key.1.is_empty() { self.pfaffian(&key.0)? } else { self.minor(&key.0, &key.1)? };
-                self.known.insert(key.clone(), value);
-            }
-            let entry = if position % 2 == 0 { entry } else { ring.neg(&entry) };
-            summands.push(ring.mul_ambient(&entry, &self.known[&key])?);
+            let smaller = match self.known.get(&key) {
+                Some(known) => known.clone(),
+                None => {
+                    let value = if key.1.is_empty() { self.pfaffian(&key.0)? } else { self.minor(&key.0, &key.1)? };
+                    self.known.entry(key).or_insert(value).clone()
+                }
+            };
+            pairs.push([if position % 2 == 0 { entry } else { ring.neg(&entry) }, smaller]);
         }
-        ring.reduce(ring.sum(&summands)?)
+        ring.reduce(ring.sum_of_products(pairs.iter().map(|pair| pair.each_ref()))?)
     }
 
     fn minor(&mut self, rows: &[u32], columns: &[u32]) -> Result<Poly> {
@@ -98,9 +100,9 @@ impl Matrix {
             let pivot_row = &above[rank];
             for row in below {
                 ring.interrupt().check()?;
+                let factor = ring.neg(&row[column]);
                 for j in column + 1..row.len() {
-                    let cross =
-                        ring.sub(&ring.mul(&pivot_row[column], &row[j])?, &ring.mul(&row[column], &pivot_row[j])?);
+                    let cross = ring.sum_of_products([[&pivot_row[column], &row[j]], [&factor, &pivot_row[j]]])?;
                     row[j] = ring.divide_by_factor(&cross, &previous)?;
                 }
             }

@@ -1,7 +1,8 @@
-use std::collections::BTreeMap;
+use std::collections::BinaryHeap;
 
 use m2k_arith::{Error, Result, Scalar};
 
+use crate::sums::{Hashed, Sums};
 use crate::{Monoid, MonomialBuf, MonomialOrder, Poly, Ring};
 
 impl Ring {
@@ -81,27 +82,32 @@ impl Ring {
         if !monoid.is_global() && !divisors.iter().all(|g| g.len() <= 1 || self.has_positive_degree_form(g)) {
             return Err(Error::unsupported("division by an inhomogeneous polynomial in a local order"));
         }
-        let mut pending: BTreeMap<MonomialBuf, Scalar> = f.terms().map(|(c, m)| (m.into(), c.clone())).collect();
+        let support = |m: &[i32]| monoid.decode(m).zip(0..).fold(0u64, |bits, (e, v)| bits | u64::from(e > 0) << (v % 64));
+        let leads: Vec<_> = divisors.iter().filter_map(|g| Some((g, g.lead()?, support(g.lead()?.1)))).collect();
+        let mut hashed: Vec<Option<Hashed>> = leads.iter().map(|_| None).collect();
+        let (mut pending, mut queue) = (Sums::new(self), BinaryHeap::<MonomialBuf>::new());
+        pending.add(f, &mut |monomial| queue.push(monomial.into()))?;
         let mut remainder = self.terms(0);
-        while let Some((monomial, mut coefficient)) = pending.pop_last() {
-            self.interrupt().check()?;
-            for divisor in divisors {
+        while let Some(monomial) = queue.pop() {
+            let (mut coefficient, absent) = (pending.take(&monomial), !support(&monomial));
+            for (&(divisor, (lead_coefficient, lead), needed), hashed) in leads.iter().zip(&mut hashed) {
                 if coefficient.is_zero() {
                     break;
                 }
-                let Some((lead_coefficient, lead)) = divisor.lead().filter(|(_, lead)| monoid.divides(lead, &monomial))
-                else {
+                if needed & absent != 0 || !monoid.divides(lead, &monomial) {
                     continue;
-                };
+                }
                 let shift = monoid.quotient(&monomial, lead);
-                let (mut factor, rest) = domain.div_rem(&coefficient, lead_coefficient)?;
+                let (quotient, rest) = domain.div_rem(&coefficient, lead_coefficient)?;
+                if quotient.is_zero() {
+                    continue;
+                }
+                let mut factors = [domain.neg(&quotient), quotient];
                 if self.skew_sign(&shift, lead) < 0 {
-                    factor = domain.neg(&factor);
+                    factors.reverse();
                 }
-                for (c, m) in self.mul_term(&factor, &shift, divisor)?.terms().skip(1) {
-                    let entry = pending.entry(m.into()).or_default();
-                    *entry = domain.sub(entry, c);
-                }
+                let ([negated, factor], divisor) = (factors, hashed.get_or_insert_with(|| Hashed::new(divisor)));
+                pending.add_multiple((&negated, &shift), divisor, 1, &mut |monomial| queue.push(monomial.into()))?;
                 record(factor, &shift);
                 coefficient = rest;
             }

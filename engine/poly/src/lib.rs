@@ -3,6 +3,7 @@
 //! Values do not know their ring: a [`Ring`] interprets the [`Poly`] and [`Vector`] values handed to it.
 //! ZZ and the fields are rings without variables, and a tower of rings is one ring with a block order.
 
+mod accumulators;
 mod addition;
 mod basis;
 mod calculus;
@@ -11,6 +12,7 @@ mod determinant;
 mod division;
 mod free_module;
 pub mod hilbert;
+mod kronecker;
 mod matrix;
 mod monoid;
 mod monomial_ideal;
@@ -21,6 +23,7 @@ mod packed_product;
 mod poly;
 mod ring;
 mod ring_map;
+mod sums;
 mod vector;
 
 pub use basis::BasisRequest;

@@ -1,6 +1,8 @@
 use m2k_arith::{Domain, Result, Scalar};
+use smallvec::SmallVec;
 
 use crate::monoid::multiply_in_place;
+use crate::sums::{Hashed, Sums};
 use crate::{Commutation, Exponents, Monomial, Poly, Ring, Terms};
 
 /// Up to this many pairs of terms, packing costs more than it saves.
@@ -14,30 +16,46 @@ impl Ring {
 
     /// The product in the ambient ring: the relations are not applied.
     pub fn mul_ambient(&self, f: &Poly, g: &Poly) -> Result<Poly> {
-        if f.len() > g.len() && self.is_commutative() {
-            return self.mul_ambient(g, f);
-        }
+        let [f, g] = self.shorter_first([f, g]);
         match f.lead() {
             None => Ok(Poly::ZERO),
             Some((c, monomial)) if f.len() == 1 => self.mul_term(c, monomial, g),
-            _ if self.is_commutative() && f.len() > 2 && f.len() * g.len() > SMALL_PRODUCT => {
-                self.mul_packed(f, g)?.map_or_else(|| self.mul_termwise(f, g), Ok)
-            }
-            _ => self.mul_termwise(f, g),
+            _ => self.sum_of_products([[f, g]]),
         }
     }
 
-    fn mul_termwise(&self, f: &Poly, g: &Poly) -> Result<Poly> {
-        // Summing in batches bounds the memory by a multiple of the result's.
-        const BATCH: usize = 64;
-        let mut summands = Vec::new();
-        for (c, monomial) in f.terms() {
-            summands.push(self.mul_term(c, monomial, g)?);
-            if summands.len() == BATCH {
-                summands = vec![self.sum(&summands)?];
-            }
+    fn shorter_first<'a>(&self, [f, g]: [&'a Poly; 2]) -> [&'a Poly; 2] {
+        if f.len() > g.len() && self.is_commutative() { [g, f] } else { [f, g] }
+    }
+
+    /// The sum of the products of pairs, in the ambient ring.
+    pub fn sum_of_products<'a>(&self, pairs: impl IntoIterator<Item = [&'a Poly; 2]>) -> Result<Poly> {
+        let pairs = pairs.into_iter().filter(|[f, g]| !f.is_zero() && !g.is_zero());
+        if self.monoid().width() == 0 {
+            let mut sum = Scalar::ZERO;
+            pairs.for_each(|[f, g]| self.domain().add_product(&mut sum, &f.coefficients()[0], &g.coefficients()[0]));
+            return Ok(self.constant(sum));
         }
-        self.sum(&summands)
+        let pairs: SmallVec<[_; 4]> = pairs.map(|pair| self.shorter_first(pair)).collect();
+        let total = |size: fn(&[&Poly; 2]) -> usize| pairs.iter().map(size).sum::<usize>();
+        let (multiples, work) = (total(|[f, _]| f.len()), total(|[f, g]| f.len() * g.len()));
+        if multiples <= 2 || (multiples <= 4 && work <= SMALL_PRODUCT) {
+            let mut terms = pairs.iter().flat_map(|[f, g]| f.terms().map(move |term| (term, g)));
+            return terms.try_fold(Poly::ZERO, |sum, ((c, m), g)| Ok(self.add(&sum, &self.mul_term(c, m, g)?)));
+        }
+        let repays_packing = work > SMALL_PRODUCT && work > 2 * total(|[_, g]| g.len());
+        if repays_packing
+            && self.is_commutative()
+            && let Some(sum) = self.packed_products(&pairs)?
+        {
+            return Ok(sum);
+        }
+        let mut sums = Sums::new(self);
+        for [f, g] in pairs {
+            let g = Hashed::new(g);
+            f.terms().try_for_each(|term| sums.add_multiple(term, &g, 0, &mut |_| {}))?;
+        }
+        sums.finish()
     }
 
     /// The product in the ambient ring of a term, on the left, and a polynomial.
@@ -122,6 +140,23 @@ impl Ring {
         Ok(())
     }
 
+    /// The binomial theorem, for an exponent below a positive characteristic.
+    fn binomial_power(&self, f: &Poly, exponent: u64) -> Result<Poly> {
+        let (domain, monoid) = (self.domain(), self.monoid());
+        let ([a, b], step) = ([0, 1].map(|i| &f.coefficients()[i]), monoid.quotient(f.monomial(1), f.monomial(0)));
+        let (mut c, mut monomial) = (domain.pow(a, exponent)?, monoid.power(f.monomial(0), exponent as i64)?);
+        let mut power = self.terms(0);
+        for k in 0..exponent as i64 {
+            self.interrupt().check()?;
+            let [above, below] = [(b, exponent as i64 - k), (a, k + 1)].map(|(c, n)| domain.mul(c, &domain.integer(n)));
+            let next = domain.div_rem(&domain.mul(&c, &above), &below)?.0;
+            power.push(std::mem::replace(&mut c, next), &monomial);
+            multiply_in_place(&mut monomial, &step)?;
+        }
+        power.push(c, &monomial);
+        Ok(power.finish())
+    }
+
     pub fn pow(&self, f: &Poly, exponent: u64) -> Result<Poly> {
         if let Some((c, monomial)) = f.lead()
             && f.len() == 1
@@ -142,8 +177,12 @@ impl Ring {
                 let frobenius = self.map_monomials(f, |monomial| self.monoid().power(monomial, p as i64))?;
                 return self.mul(&self.pow(&frobenius, exponent / p)?, &self.pow(f, exponent % p)?);
             }
-            // With several variables or growing coefficients, a square costs more than all the steps up to it.
-            if prime.is_none() || (f.len() > 2 && self.support(f).len() > 1) {
+            let are_numbers = prime.is_some() || matches!(self.domain(), Domain::Integers | Domain::Rationals);
+            if are_numbers && f.len() == 2 {
+                return self.binomial_power(f, exponent);
+            }
+            // Unless GMP can take it as one product, a square costs more than all the steps up to it.
+            if !are_numbers || self.support(f).len() > 1 {
                 for _ in 0..exponent {
                     self.interrupt().check()?;
                     power = self.mul(f, &power)?;

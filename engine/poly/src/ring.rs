@@ -1,4 +1,5 @@
 use std::cmp::Ordering;
+use std::sync::OnceLock;
 
 use m2k_arith::{Domain, Interrupt, Scalar};
 
@@ -23,6 +24,15 @@ pub struct Ring {
     commutation: Commutation,
     relations: Vec<Poly>,
     interrupt: Interrupt,
+}
+
+/// Small numbers fill most large matrices, so all rings without variables share them.
+fn shared_constant(n: i64) -> Option<Poly> {
+    const PAGE: i64 = 64;
+    static PAGES: [OnceLock<Vec<Poly>>; 1024] = [const { OnceLock::new() }; 1024];
+    let (page, offset) = (n.div_euclid(PAGE), n.rem_euclid(PAGE));
+    let constants = || (0..PAGE).map(|offset| Poly::term((page * PAGE + offset).into(), &[])).collect();
+    Some(PAGES.get(usize::try_from(page + 2).ok()?)?.get_or_init(constants)[offset as usize].clone())
 }
 
 impl Ring {
@@ -96,7 +106,10 @@ impl Ring {
 
     /// A constant of the ambient ring.
     pub fn constant(&self, value: Scalar) -> Poly {
-        Poly::term(value, &self.monoid.one())
+        match value {
+            Scalar::Small(n) if self.monoid.width() == 0 && let Some(shared) = shared_constant(n) => shared,
+            _ => Poly::term(value, &self.monoid.one()),
+        }
     }
 
     /// The 1 of the ambient ring.

@@ -1,6 +1,7 @@
 use std::cmp::Ordering;
 
 use m2k_arith::{Result, Scalar};
+use smallvec::SmallVec;
 
 use crate::{Degree, FreeModule, Monomial, Poly, Ring, add_degrees};
 
@@ -99,7 +100,7 @@ impl Ring {
     pub fn sum_entries(&self, mut entries: Vec<(usize, Poly)>) -> Result<Vector> {
         entries.sort_by_key(|(row, _)| *row);
         let total = |run: &[(usize, Poly)]| {
-            let summands: Vec<Poly> = run.iter().map(|(_, entry)| entry.clone()).collect();
+            let summands: SmallVec<[Poly; 4]> = run.iter().map(|(_, entry)| entry.clone()).collect();
             Ok((run[0].0, self.reduce(self.sum(&summands)?)?))
         };
         entries.chunk_by(|a, b| a.0 == b.0).map(total).collect()
@@ -126,13 +127,13 @@ impl Ring {
 
     /// The sum of `coefficients[i] * vectors[i]`. Modules are left modules, so coefficients go on the left.
     pub fn combine(&self, coefficients: &Vector, vectors: &[Vector]) -> Result<Vector> {
-        let mut products = Vec::new();
+        let mut pairs = Vec::new();
         for (index, f) in coefficients.entries() {
             self.interrupt().check()?;
-            for (row, entry) in vectors[*index].entries() {
-                products.push((*row, self.mul_ambient(f, entry)?));
-            }
+            pairs.extend(vectors[*index].entries().iter().map(|(row, entry)| (*row, [f, entry])));
         }
-        self.sum_entries(products)
+        pairs.sort_by_key(|(row, _)| *row);
+        let rows = pairs.chunk_by(|a, b| a.0 == b.0);
+        rows.map(|run| Ok((run[0].0, self.reduce(self.sum_of_products(run.iter().map(|pair| pair.1))?)?))).collect()
     }
 }

@@ -55,6 +55,28 @@ fn products_are_associative_and_distributive() {
 }
 
 #[test]
+fn every_way_to_multiply_agrees_with_the_terms() {
+    let mut random = RandState::new();
+    for ring in commutative_rings() {
+        let by_terms = |[f, g]: [&Poly; 2]| f.terms().map(|(c, m)| ring.mul_term(c, m, g).unwrap()).collect::<Vec<_>>();
+        for (terms, exponent_bound) in [(3, 2), (40, 3), (60, 30), (20, 100_000)] {
+            let [f, g, h] = [terms, terms, 1].map(|terms| random_poly(&ring, &mut random, terms, exponent_bound));
+            let pairs = [[&f, &g], [&h, &f], [&g, &g]];
+            assert_eq!(ring.sum_of_products(pairs), ring.sum(&pairs.map(by_terms).concat()));
+        }
+        let [f, g] = [(); 2].map(|()| {
+            let coefficients = random_poly(&ring, &mut random, 500, 50);
+            let terms = coefficients.coefficients().iter().zip(0..);
+            let signed = |c, e: i32| if e % 3 == 0 { ring.domain().neg(c) } else { Scalar::clone(c) };
+            ring.sum(&terms.map(|(c, e)| ring.term(signed(c, e), &[e]).unwrap()).collect::<Vec<_>>()).unwrap()
+        });
+        assert_eq!(ring.mul(&f, &g), ring.sum(&by_terms([&f, &g])));
+        let binomial = random_poly(&ring, &mut random, 2, 9);
+        assert_eq!(ring.pow(&binomial, 13), (0..13).try_fold(ring.one(), |power, _| ring.mul(&power, &binomial)));
+    }
+}
+
+#[test]
 fn division_leaves_a_remainder_that_makes_up_the_difference() {
     let mut random = RandState::new();
     for ring in commutative_rings() {

@@ -65,6 +65,7 @@ impl Element {
             Ring::of(vm, &field)
         };
         let (ring, scalar) = match value {
+            Value::Double(x) => (floating("RR", 53)?, Scalar::from_doubles([x.get(), 0.0]).unwrap_or_default()),
             Value::Real(x) => (floating("RR", x.prec())?, (**x).clone().into()),
             Value::Complex(z) => (floating("CC", z.prec().0)?, (**z).clone().into()),
             Value::Rational(q) => (Ring::rationals(vm), (**q).clone().into()),

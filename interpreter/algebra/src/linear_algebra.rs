@@ -35,6 +35,7 @@ pub fn register(vm: &mut Vm) {
         let (values, left, right) = m2k_linalg::svd(&a.matrix)?;
         Result::Ok(results(vm, &a, Some(numbers(&a, values)), [left, right]))
     });
+    vm.primitive("engineEigenvalues", |a: Entries| Result::Ok(numbers(&a, m2k_linalg::eigenvalues(&a.matrix)?)));
     vm.primitive("engineEigenvectors", |vm: &mut Vm, a: Entries| {
         let (values, vectors) = m2k_linalg::eigenvectors(&a.matrix)?;
         Result::Ok(results(vm, &a, Some(numbers(&a, values)), [vectors]))

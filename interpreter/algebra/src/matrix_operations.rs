@@ -1,7 +1,7 @@
 //! Primitives that make entries from entries.
 
 use m2k_poly::{BasisRequest, Degree, Matrix, Poly, Vector};
-use m2k_runtime::{Result, Value, Vm, bail};
+use m2k_runtime::{List, Result, Value, Vm, bail};
 
 use crate::matrix::{Entries, place};
 use crate::module::Module;
@@ -56,6 +56,7 @@ pub fn register(vm: &mut Vm) {
     sized(vm, "engineInitialForms", |a, parts| Ok(a.initial_forms(parts)));
     unary(vm, "engineLeadTerms", |a| Ok(a.lead_terms()));
     vm.primitive("engineScale", scale);
+    vm.primitive("engineCombination", combination);
     vm.primitive("engineSubmatrix", submatrix);
     vm.primitive("engineReshape", |vm: &mut Vm, target: Module, source: Module, a: Entries| {
         Result::Ok(a.ring.entries(vm, a.matrix.reshape(target.cover, source.cover)?))
@@ -109,6 +110,13 @@ fn scale(vm: &mut Vm, scalar: Value, a: Entries, on_left: bool) -> Result {
     let degree =
         engine.degree(&c).map_or_else(|| a.matrix.degree().clone(), |d| m2k_poly::add_degrees(&d, a.matrix.degree()));
     Ok(a.ring.entries(vm, scaled.with_degree(degree)))
+}
+
+/// The sum of the entries of a row, each times its coefficient.
+fn combination(vm: &mut Vm, Entries { ring, matrix }: Entries, coefficients: List) -> Result {
+    let coefficients = coefficients.iter().map(|c| ring.coerce(vm, c)).collect::<Result<Vec<_>>>()?;
+    let pairs = coefficients.iter().zip(matrix.columns()).filter_map(|(c, column)| Some([c, &column.entries().first()?.1]));
+    ring.reduced(ring.engine.sum_of_products(pairs)?)
 }
 
 fn submatrix(

@@ -1,6 +1,6 @@
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 
-use m2k_poly::{FreeModule, Matrix, Poly, Vector};
+use m2k_linalg::{Line, MutableMatrix};
 use m2k_runtime::{Error, Native, Result, Table, Value, Vm};
 
 use crate::matrix::{Entries, place};
@@ -9,8 +9,7 @@ use crate::ring::Ring;
 
 struct Mutable {
     ring: Ring,
-    rows: Cell<usize>,
-    columns: RefCell<Vec<Vector>>,
+    entries: RefCell<MutableMatrix>,
     /// Two mutable matrices are `===` only if they are one.
     serial: u64,
 }
@@ -31,47 +30,31 @@ impl Native for Mutable {
 
 /// The present entries of a mutable matrix.
 pub fn snapshot(value: &Value) -> Option<Entries> {
-    let Mutable { ring, rows, columns, .. } = value.native()?;
-    let target = FreeModule::of_rank(ring.engine.monoid(), rows.get());
-    Some(Entries {
-        ring: ring.clone(),
-        matrix: Matrix::from_columns(ring.engine.clone(), target, columns.borrow().clone()),
-    })
+    let Mutable { ring, entries, .. } = value.native()?;
+    Some(Entries { ring: ring.clone(), matrix: entries.borrow().snapshot() })
 }
 
 fn mutable(value: &Value) -> Result<&Mutable> {
     value.native().ok_or_else(|| Error::new("expected a mutable matrix"))
 }
 
+fn line(is_row: bool) -> Line {
+    if is_row { Line::Row } else { Line::Column }
+}
+
 impl Mutable {
+    fn index(&self, kind: Line, index: i64) -> Result<usize> {
+        place(index, self.entries.borrow().count(kind))
+    }
+
     fn place(&self, (row, column): (i64, i64)) -> Result<(usize, usize)> {
-        Ok((place(row, self.rows.get())?, place(column, self.columns.borrow().len())?))
-    }
-
-    /// The entries of a row or a column.
-    fn line(&self, is_row: bool, index: i64) -> Result<Vector> {
-        let columns = self.columns.borrow();
-        if !is_row {
-            return Ok(columns[place(index, columns.len())?].clone());
-        }
-        let row = place(index, self.rows.get())?;
-        Ok(columns.iter().map(|column| column.get(row)).enumerate().collect())
-    }
-
-    /// Replaces a line that `line` has accepted.
-    fn set_line(&self, is_row: bool, index: i64, line: Vector) {
-        let mut columns = self.columns.borrow_mut();
-        match is_row {
-            true => columns.iter_mut().enumerate().for_each(|(j, column)| column.set(index as usize, line.get(j))),
-            false => columns[index as usize] = line,
-        }
+        Ok((self.index(Line::Row, row)?, self.index(Line::Column, column)?))
     }
 }
 
 pub fn register(vm: &mut Vm) {
     vm.primitive("engineOverwrite", |target: Value, Entries { matrix, .. }: Entries| {
-        mutable(&target)?.rows.set(matrix.row_count());
-        mutable(&target)?.columns.replace(matrix.columns().to_vec());
+        mutable(&target)?.entries.replace(MutableMatrix::new(&matrix)?);
         Result::Ok(())
     });
     vm.primitive("engineMutableMatrix", |vm: &mut Vm, Entries { ring, matrix }: Entries| {
@@ -80,47 +63,37 @@ pub fn register(vm: &mut Vm) {
             &vm.type_named("MutableMatrix"),
             [(vm.key("Ring"), ring.0.clone()), (vm.key("cache"), cache.into())],
         );
-        let columns = RefCell::new(matrix.columns().to_vec());
-        table.set_handle(Mutable {
-            ring,
-            rows: matrix.row_count().into(),
-            columns,
-            serial: m2k_runtime::next_serial(),
-        });
-        table
+        table.set_handle(Mutable { ring, entries: MutableMatrix::new(&matrix)?.into(), serial: m2k_runtime::next_serial() });
+        Result::Ok(table)
     });
-    vm.primitive("engineShape", |matrix: Value| {
-        mutable(&matrix).map(|matrix| (matrix.rows.get(), matrix.columns.borrow().len()))
-    });
+    vm.primitive("engineShape", |matrix: Value| mutable(&matrix).map(|matrix| matrix.entries.borrow().shape()));
     vm.engine_method("_", "MutableMatrix Sequence", |matrix: Value, indices: (i64, i64)| {
         let matrix = mutable(&matrix)?;
         let (row, column) = matrix.place(indices)?;
-        Result::Ok(matrix.ring.value(matrix.columns.borrow()[column].get(row)))
+        Result::Ok(matrix.ring.value(matrix.entries.borrow().get(row, column)))
     });
     vm.engine_method(
         "_ =",
         "MutableMatrix Sequence",
         |vm: &mut Vm, matrix: Value, indices: (i64, i64), entry: Value| {
             let matrix = mutable(&matrix)?;
-            let ((row, column), poly) = (matrix.place(indices)?, matrix.ring.coerce(vm, &entry)?);
-            matrix.columns.borrow_mut()[column].set(row, poly);
+            let (poly, (row, column)) = (matrix.ring.coerce(vm, &entry)?, matrix.place(indices)?);
+            matrix.entries.borrow_mut().set(row, column, poly);
             Result::Ok(entry)
         },
     );
     vm.primitive("enginePermuteLines", |value: Value, is_row: bool, to: Vec<i64>, from: Vec<i64>| {
-        let matrix = mutable(&value)?;
-        let lines = from.iter().chain(&to).map(|&index| matrix.line(is_row, index)).collect::<Result<Vec<_>>>()?;
-        to.into_iter().zip(lines).for_each(|(index, line)| matrix.set_line(is_row, index, line));
+        let (matrix, kind) = (mutable(&value)?, line(is_row));
+        let [to, from] = [to, from].map(|lines| lines.into_iter().map(|i| matrix.index(kind, i)).collect::<Result<Vec<_>>>());
+        matrix.entries.borrow_mut().permute(kind, &to?, &from?);
         Result::Ok(value.clone())
     });
     vm.primitive("engineCombineLines", combine_lines);
 }
 
-/// Replaces line `to` by `factor` times line `from`, added to it if `add`.
 fn combine_lines(vm: &mut Vm, value: Value, is_row: bool, to: i64, factor: Value, from: i64, add: bool) -> Result {
-    let matrix = mutable(&value)?;
-    let (engine, factor): (_, Poly) = (&matrix.ring.engine, matrix.ring.coerce(vm, &factor)?);
-    let (old, multiple) = (matrix.line(is_row, to)?, engine.scale_vector(&factor, &matrix.line(is_row, from)?)?);
-    matrix.set_line(is_row, to, if add { engine.add_vectors(&old, &multiple)? } else { multiple });
+    let (matrix, kind) = (mutable(&value)?, line(is_row));
+    let (factor, to, from) = (matrix.ring.coerce(vm, &factor)?, matrix.index(kind, to)?, matrix.index(kind, from)?);
+    matrix.entries.borrow_mut().combine(kind, to, &factor, from, add)?;
     Ok(value.clone())
 }

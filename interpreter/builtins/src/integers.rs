@@ -1,6 +1,7 @@
 //! The arithmetic of `ZZ`. The machine handles small integers itself.
 
 use m2k_runtime::{Result, Value, Vm, bail, check_room, operators};
+use rug::integer::MiniInteger;
 use rug::ops::{DivRounding, Pow, RemRounding};
 use rug::{Complete, Integer};
 use std::borrow::Cow;
@@ -34,8 +35,13 @@ pub fn register(vm: &mut Vm) {
 }
 
 fn install(vm: &mut Vm, operator: &str, operation: fn(&Vm, &Integer, &Integer) -> Result) {
-    vm.install(operator, "ZZ ZZ", move |vm: &mut Vm, left: Value, right: Value| {
-        operation(vm, &*integer(&left)?, &*integer(&right)?)
+    vm.install(operator, "ZZ ZZ", move |vm: &mut Vm, left: Value, right: Value| match (&left, &right) {
+        (Value::Int(left), Value::Big(right)) => operation(vm, &MiniInteger::from(*left).borrow(), right),
+        (Value::Big(left), Value::Int(right)) => operation(vm, left, &MiniInteger::from(*right).borrow()),
+        (Value::Int(left), Value::Int(right)) => {
+            operation(vm, &MiniInteger::from(*left).borrow(), &MiniInteger::from(*right).borrow())
+        }
+        _ => operation(vm, &*integer(&left)?, &*integer(&right)?),
     });
 }
 
@@ -70,9 +76,9 @@ fn compute(
 
 fn power(vm: &mut Vm, base: Value, exponent: Value) -> Result {
     if let (Value::Int(base), Value::Int(exponent)) = (&base, &exponent)
-        && let Some(result) = u32::try_from(*exponent).ok().and_then(|exponent| base.checked_pow(exponent))
+        && let Some(result) = u32::try_from(*exponent).ok().and_then(|exponent| i128::from(*base).checked_pow(exponent))
     {
-        return Ok(Value::Int(result));
+        return Ok(i64::try_from(result).map_or_else(|_| Integer::from(result).into(), Value::Int));
     }
     let exponent: Integer = exponent.to()?;
     match base {

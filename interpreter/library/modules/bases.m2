@@ -18,21 +18,6 @@ basisVariables := (R, given, high) -> (
         m -> indices m === {i}) or isMember(i, (options R.FlatMonoid).SkewCommutative);
     select(#flatVariables R, i -> counts i or #high == degreeLength R and isBounded i))
 
--- The engine searches up to the higher bound. Where the variables lower the degree, it gets one degree at a time.
-descendingMonomials := (leads, low, high, variables, limit) -> (
-    between := bounds -> freeMap engineStandardMonomials(leads, bounds, variables, null, false);
-    top := max prepend(first(low ?? {0}), apply(degrees target leads, first));
-    found := if low === null then between(null, null)
-        else concatCols apply(toList(low#0 .. top), d -> between({d}, {d}));
-    (rows, degs) := (engineLastRows found, degrees source found);
-    spelled := m -> flatten apply(variables, i -> toList(degree((ring m)_i, m) : i));
-    ordered := sort for j to #rows - 1 list
-        if high === null or degs#j#0 <= high#0 then (rows#j, spelled found_(rows#j, j), j) else continue;
-    found_(apply(take(ordered, limit ?? #ordered), last)))
-
-descends := (R, low, high, variables) -> low =!= high and #(low ?? high) == 1 and #variables > 0 and
-    all((flatDegrees R)_variables, d -> d#0 < 0)
-
 moduleBasis := (low, high, M, o) -> (
     R := ring M;
     requireStrategy(o.Strategy, {null, Default, Torsion});
@@ -50,8 +35,7 @@ moduleBasis := (low, high, M, o) -> (
     if o.Truncate then high = low;
     variables := basisVariables(R, o.Variables, high);
     limit := if o.Limit =!= infinity and o.Limit >= 0 then o.Limit;
-    found := if descends(R, low, high, variables) then descendingMonomials(leads, low, high, variables, limit)
-        else freeMap engineStandardMonomials(leads, (low, high), variables, limit, o.Truncate);
+    found := freeMap engineStandardMonomials(leads, (low, high), variables, limit, o.Truncate);
     A := o.SourceRing ?? R;
     if A === R then map(map(M, source found, found), Degree => o.Degree)
     else (

@@ -99,16 +99,18 @@ fromUpperTriangle := f -> (
     rows := entries f;
     map(target f, source f, (i, j) -> if i <= j then rows#i#j else conjugate rows#j#i))
 
+complexSquare := (f, o) -> promote(if o.Hermitian then fromUpperTriangle f else f, CC_(precision f))
+
 eigenvectors = method(Options => {Hermitian => false})
 eigenvectors Matrix := o -> f -> (
-    f = floating f;
-    if o.Hermitian then f = fromUpperTriangle f;
-    (values, vectors) := engineEigenvectors promote(f, CC_(precision f));
+    (values, vectors) := engineEigenvectors complexSquare(f = floating f, o);
     if not o.Hermitian then return (VerticalList values, vectors);
     ascending := sortedBy(toList(0 ..< #values), i -> realPart values#i);
     (VerticalList apply(values_ascending, realPart), lift(vectors_ascending, ring f)))
 eigenvalues = method(Options => options eigenvectors)
-eigenvalues Matrix := o -> f -> first eigenvectors(f, o)
+eigenvalues Matrix := o -> f -> (
+    values := engineEigenvalues complexSquare(floating f, o);
+    VerticalList if o.Hermitian then sort apply(values, realPart) else values)
 
 magnitudes := x -> (
     if instance(x, Number) then {abs x}

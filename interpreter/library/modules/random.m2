@@ -2,25 +2,37 @@
 
 export {"fillMatrix", "randomKRationalPoint", "randomMutableMatrix"}
 
-randomScalar = (R, o) -> (
+-- A function that draws scalars of R, as elements of R or of a ring below it.
+scalarSource = (R, o) -> (
     k := scalarRing R;
     if k.?order then (
         p := char k;
-        if isQuotientRing k then promote(random p, k) else sum(k.degree, i -> random p * k_0^i))
-    else if k.?cache then promote(randomScalar(baseRing k, o), k)
-    else random(k, Height => o.Height))
+        if isQuotientRing k then return i -> random p;
+        powers := matrix {apply(k.degree, i -> k_0^i)};
+        i -> engineCombination(powers, apply(k.degree, i -> random p)))
+    else if k.?cache then scalarSource(baseRing k, o)
+    else if k === ZZ and o.Height >= 1 then i -> random o.Height
+    else i -> random(k, Height => o.Height))
+randomScalar = (R, o) -> promote((scalarSource(R, o)) 0, scalarRing R)
 
 scan({QuotientRing, GaloisField, PolynomialRing, FractionField}, T -> random T := o -> R ->
     promote(randomScalar(R, o), R))
 
 combinationOf := (columns, o) -> (
     R := ring columns;
-    columns * map(source columns, R^1, apply(numColumns columns, i -> {randomScalar(R, o)})))
+    columns * map(source columns, R^1, pack(1, apply(numColumns columns, scalarSource(R, o)))))
 
-monomialsOfDegree := (d, R) -> R.cache#(random, d) ??= flatten entries basis(d, R)
-random(ZZ, Ring) := random(List, Ring) := o -> (d, R) -> (
-    if not R.?FlatMonoid then (if all(flatList d, zero) then randomScalar(R, o) else 0_R)
-    else sum(monomialsOfDegree(asDegree(R, d), R), m -> randomScalar(R, o) * m) + 0_R)
+monomialsOfDegree := (d, R) -> R.cache#(random, d) ??= basis(d, R)
+
+-- A function that draws forms of degree d.
+formSource := (d, R, o) -> (
+    draw := scalarSource(R, o);
+    if not R.?FlatMonoid then return if all(flatList d, zero) then draw else i -> 0;
+    monomials := monomialsOfDegree(asDegree(R, d), R);
+    count := numColumns monomials;
+    i -> engineCombination(monomials, apply(count, draw)))
+
+random(ZZ, Ring) := random(List, Ring) := o -> (d, R) -> promote((formSource(d, R, o)) 0, R)
 random(ZZ, Module) := random(List, Module) := o -> (d, M) -> vector combinationOf(basis(d, M), o)
 random Module := o -> M -> vector combinationOf(id_M, o)
 random(ZZ, Ideal) := o -> (d, I) -> first entries super random(d, module I, o)
@@ -31,11 +43,13 @@ random(List, Ideal) := o -> (d, I) -> (
 -- Macaulay2's order of drawing where the degrees differ: the entries of one degree together, a monomial at a time.
 randomByBlocks := (R, rows, columns, o) -> (
     degreeAt := (i, j) -> columns#j - rows#i;
+    draw := scalarSource(R, o);
     everywhere := flatten table(#rows, #columns, identity);
     byDegree := partition(degreeAt, everywhere);
     flatten for d in unique apply(everywhere, degreeAt) list (
-        drawn := apply(first entries basis(d, R), m -> apply(byDegree#d, place -> randomScalar(R, o) * m));
-        apply(#byDegree#d, k -> byDegree#d#k => sum(drawn, terms -> terms#k))))
+        (monomials, places) := (monomialsOfDegree(d, R), byDegree#d);
+        drawn := apply(numColumns monomials, m -> apply(#places, draw));
+        apply(#places, k -> places#k => engineCombination(monomials, apply(drawn, row -> row#k)))))
 
 random(Module, Module) := Matrix => o -> (M, N) -> (
     R := ring M;
@@ -44,10 +58,14 @@ random(Module, Module) := Matrix => o -> (M, N) -> (
     entry := (i, j) -> (
         if o.UpperTriangular and i >= j or o.Density < 1 and random 1. >= o.Density then 0
         else random(columns#j - rows#i, R, Height => o.Height));
-    isPlain := o.Density >= 1 and not o.UpperTriangular and R.?FlatMonoid;
+    isFull := o.Density >= 1 and not o.UpperTriangular;
+    isUniform := isFull and same rows and same columns;
     attempt := () -> (
         if #rows == 0 or #columns == 0 then map(M, N, 0)
-        else if isPlain and (not same rows or not same columns) then map(M, N, randomByBlocks(R, rows, columns, o))
+        else if isFull and not isUniform and R.?FlatMonoid then map(M, N, randomByBlocks(R, rows, columns, o))
+        else if isUniform then (
+            draw := formSource(columns#0 - rows#0, R, o);
+            map(M, N, transpose apply(#columns, j -> apply(#rows, draw))))
         else map(M, N, transpose table(#columns, #rows, (j, i) -> entry(i, j))));
     if not o.MaximalRank then return attempt();
     if R === ZZ then return unimodular(M, N, o);
@@ -61,8 +79,9 @@ unimodular = (M, N, o) -> (
 
 fillMatrix = method(Options => {Density => 1., Height => 10, UpperTriangular => false})
 fillMatrix MutableMatrix := o -> A -> (
+    draw := scalarSource(ring A, o);
     for j to numColumns A - 1 do for i to (if o.UpperTriangular then min(j, numRows A) else numRows A) - 1 do
-        if o.Density >= 1 or random 1. < o.Density then A_(i, j) = randomScalar(ring A, o);
+        if o.Density >= 1 or random 1. < o.Density then A_(i, j) = draw i;
     A)
 fillMatrix(MutableMatrix, ZZ) := o -> (A, count) -> (
     for round from 1 to count do A_(random numRows A, random numColumns A) = randomScalar(ring A, o);

@@ -1,8 +1,8 @@
 //! Elementary and special functions, and `integrate`.
 
-use crate::operand::{Raise, common_precision, evaluate, install_evaluated};
+use crate::operand::{Raise, common_precision, evaluate, evaluator, install_evaluated, operand, to_value};
 use m2k_numeric::{Evaluator, Function, Kind, Number};
-use m2k_runtime::{Result, Value, Vm, bail};
+use m2k_runtime::{Double, Result, Value, Vm, bail};
 use rug::Float;
 
 const UNARY: [(&str, Function); 31] = [
@@ -54,6 +54,10 @@ pub fn register(vm: &mut Vm) {
     for (name, function) in UNARY {
         install_evaluated(vm, name, "Number", move |evaluator, x| evaluator.unary(function, &x[0]));
     }
+    vm.install("sqrt", "RR", |vm: &mut Vm, x: Value| match x {
+        Value::Double(x) if let Some(root) = Double::normal(x.get().sqrt()) => Ok(Value::Double(root)),
+        _ => evaluator(vm)?.unary(Function::Sqrt, &operand(vm, &x)?).raise().map(|root| to_value(vm, root)),
+    });
     for (name, function) in [("acot", Function::Atan), ("acoth", Function::Atanh)] {
         install_evaluated(vm, name, "Number", move |evaluator, x| {
             evaluator.unary(function, &Number::from(1).over(&x[0])?)

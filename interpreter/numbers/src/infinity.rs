@@ -89,7 +89,7 @@ fn power(vm: &mut Vm, base: Value, exponent: Value) -> Result {
         _ => x,
     };
     match evaluator(vm)?.power(&x, &n).raise()? {
-        Number::Real(x) if x.is_finite() && matches!(base, Value::Real(_)) => Ok(Value::Real(x)),
+        Number::Real(x) if x.is_finite() && matches!(base, Value::Double(_) | Value::Real(_)) => Ok(Float::clone(&x).into()),
         result => symbolic(vm, result),
     }
 }

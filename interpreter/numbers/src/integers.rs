@@ -114,7 +114,10 @@ fn binomial(vm: &mut Vm, n: Integer, k: Integer) -> Result<Integer> {
     // The coefficient is below (e·n/k)^k.
     let bits = (n.significant_bits_64() as f64 + 2.0 - f64::from(k.max(1)).log2()).max(2.0);
     let is_slow = check_size(f64::from(k) * bits).raise()?;
-    interruptibly(&interrupt(vm), is_slow, move || n.binomial(k)).raise()
+    interruptibly(&interrupt(vm), is_slow, move || match n.to_u32() {
+        Some(n) => Integer::binomial_u(n, k).complete(),
+        None => n.binomial(k),
+    }).raise()
 }
 
 /// GMP's digits for bases above 36; smaller bases use the lower-case letters.

@@ -3,7 +3,7 @@
 use crate::infinity::infinite_sign;
 use m2k_arith::Interrupt;
 use m2k_numeric::{Evaluator, MAX_PRECISION, Number};
-use m2k_runtime::{Error, FromValue, Native, Result, Symbol, Table, Value, Vm, bail};
+use m2k_runtime::{Double, Error, FromValue, Native, Result, Symbol, Table, Value, Vm, bail};
 use rug::{Float, Integer};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
@@ -61,6 +61,7 @@ pub fn to_number(value: &Value) -> Option<Number> {
         Value::Int(small) => Integer::from(*small).into(),
         Value::Big(n) => Number::Integer(n.clone()),
         Value::Rational(q) => Number::Rational(q.clone()),
+        Value::Double(x) => x.to_float().into(),
         Value::Real(x) => Number::Real(x.clone()),
         Value::Complex(z) => Number::Complex(z.clone()),
         _ => value.native::<Enclosure>()?.0.clone(),
@@ -71,7 +72,7 @@ pub fn to_value(vm: &Vm, number: Number) -> Value {
     match number {
         Number::Integer(n) => Rc::unwrap_or_clone(n).into(),
         Number::Rational(q) => Value::Rational(q),
-        Number::Real(x) => Value::Real(x),
+        Number::Real(x) => Double::of_float(&x).map_or(Value::Real(x), Value::Double),
         Number::Complex(z) => Value::Complex(z),
         Number::Interval(_) => Value::object(&vm.state::<Types>().real_interval, Enclosure(number)),
         Number::ComplexInterval(_) => Value::object(&vm.state::<Types>().complex_interval, Enclosure(number)),

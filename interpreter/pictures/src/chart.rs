@@ -15,8 +15,11 @@ impl FromValue for Real {
     const EXPECTED: &'static str = "a finite real number";
 
     fn from_value(value: &Value) -> Option<Real> {
-        let Value::Real(float) = value else { return None };
-        Some(float.to_f64()).filter(|double| double.is_finite()).map(Real)
+        match value {
+            Value::Double(number) => Some(Real(number.get())),
+            Value::Real(float) => Some(float.to_f64()).filter(|double| double.is_finite()).map(Real),
+            _ => None,
+        }
     }
 }
 

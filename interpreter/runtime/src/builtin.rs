@@ -39,7 +39,7 @@ fn with_arity(
     if adjusted.len() != count {
         return Err(Error::new(format!("expected {count} arguments")));
     }
-    run(&[options, adjusted].concat())
+    if with_options { run(&[options, adjusted].concat()) } else { run(adjusted) }
 }
 
 #[inline]

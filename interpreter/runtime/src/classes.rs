@@ -90,7 +90,7 @@ impl Classes {
             Value::False | Value::True => &self.boolean,
             Value::Int(_) | Value::Big(_) => &self.zz,
             Value::Rational(_) => &self.qq,
-            Value::Real(_) => &self.rr,
+            Value::Double(_) | Value::Real(_) => &self.rr,
             Value::Complex(_) => &self.cc,
             Value::String(_) => &self.string,
             Value::Net(_) => &self.net,

@@ -73,7 +73,10 @@ from_value! {
         other => Integer::from_value(other).map(Rational::from)
     }
     Rc<Rational>, "a rational number", { Value::Rational(fraction) => Some(fraction.clone()) }
-    Rc<Float>, "a real number", { Value::Real(float) => Some(float.clone()) }
+    Rc<Float>, "a real number", {
+        Value::Double(number) => Some(Rc::new(number.to_float())),
+        Value::Real(float) => Some(float.clone())
+    }
     Rc<Complex>, "a complex number", { Value::Complex(complex) => Some(complex.clone()) }
     Text, "a string", { Value::String(text) => Some(text.clone()) }
     String, "a string", { Value::String(text) => Some(text.as_str().into_owned()) }
@@ -148,7 +151,7 @@ into_value! {
     integer: Integer => integer.to_i64().map_or_else(|| Value::Big(Rc::new(integer)), Value::Int),
     fraction: Rational => Value::Rational(Rc::new(fraction)),
     float: f64 => Float::with_val(53, float).into(),
-    float: Float => Value::Real(Rc::new(float)),
+    float: Float => crate::Double::of_float(&float).map_or_else(|| Value::Real(Rc::new(float)), Value::Double),
     complex: Complex => Value::Complex(Rc::new(complex)),
     text: &str => Value::string(text),
     text: String => Value::String(text.into_bytes().into()),

@@ -3,7 +3,7 @@
 use super::collect;
 use super::mapping::{each, zip};
 use m2k_runtime::operators::{MINUS, PLUS, POWER, TIMES};
-use m2k_runtime::{Arguments, List, Operator, Result, Value, Vm, bail};
+use m2k_runtime::{List, Operator, Result, Value, Vm, bail};
 
 pub fn register(vm: &mut Vm) {
     vm.install("fold", "Function Thing Thing", |vm: &mut Vm, function: Value, start: Value, items: Value| {
@@ -42,7 +42,7 @@ pub fn register(vm: &mut Vm) {
 
     vm.define_private("sumAll", vm.method_function(Default::default()));
     for (name, function, operator) in [("sum", "plus", PLUS), ("product", "times", TIMES)] {
-        vm.function(function, move |vm: &mut Vm, arguments: Arguments| combine(vm, operator, &arguments.0));
+        vm.function(function, move |vm: &mut Vm, arguments: &[Value]| combine(vm, operator, Value::unpack(arguments)));
         vm.install(name, "List", move |vm: &mut Vm, items: List| combine(vm, operator, &items));
         vm.install(name, "VisibleList|ZZ Function", move |vm: &mut Vm, items: Value, term: Value| {
             combine_terms(vm, operator, &items, &term)

@@ -4,6 +4,7 @@ use super::Vm;
 use super::stack::Frame;
 use crate::{Body, Closure, Error, Function, Result, Value};
 use m2k_syntax::Operator;
+use smallvec::SmallVec;
 use std::rc::Rc;
 use std::slice::from_ref;
 
@@ -48,7 +49,9 @@ impl Vm {
     /// Calls a function of the form `options -> arguments -> …`.
     pub fn call_with_options(&mut self, function: &Value, options: Value, arguments: &[Value]) -> Result {
         match function.function_body() {
-            Some(Body::NativeWithOptions(code)) => code(self, &[&[options], arguments].concat()),
+            Some(Body::NativeWithOptions(code)) => {
+                code(self, &std::iter::once(options).chain(arguments.iter().cloned()).collect::<SmallVec<[_; 4]>>())
+            }
             // A method in Rust that has no use for the options need not mention them.
             Some(Body::Native(code)) => code(self, arguments),
             _ => {

@@ -4,6 +4,7 @@ mod call;
 mod construct;
 mod container;
 mod dispatch;
+mod doubles;
 mod execute;
 mod link;
 mod message;

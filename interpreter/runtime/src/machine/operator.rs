@@ -1,7 +1,7 @@
 //! Operators: the few that the language fixes, and dispatch for the rest.
 
-use super::Vm;
-use crate::{Reason, Result, Value};
+use super::{Vm, doubles};
+use crate::{Double, Reason, Result, Value};
 use m2k_syntax::Operator;
 use operators::*;
 use std::cmp::Ordering;
@@ -22,6 +22,8 @@ pub mod operators {
     pub const COMPARE: Operator = Operator::named("?");
     pub const LESS: Operator = Operator::named("<");
     pub const GREATER: Operator = Operator::named(">");
+    pub const AT_MOST: Operator = Operator::named("<=");
+    pub const AT_LEAST: Operator = Operator::named(">=");
     pub(super) const UNEQUAL: Operator = Operator::named("!=");
     pub(super) const IDENTICAL: Operator = Operator::named("===");
     pub(super) const DISTINCT: Operator = Operator::named("=!=");
@@ -92,6 +94,9 @@ impl Vm {
         if let (Value::Int(left), Value::Int(right)) = (left, right) {
             return Ok(Some(left.cmp(right)));
         }
+        if let Some((left, right)) = doubles::operands(left, right) {
+            return Ok(left.partial_cmp(&right));
+        }
         let symbol = self.dispatch_binary(COMPARE, left, right)?;
         let position = self.known.orderings.iter().position(|known| *known == symbol);
         Ok(position.and_then(|position| [Ordering::Less, Ordering::Equal, Ordering::Greater].get(position).copied()))
@@ -107,6 +112,7 @@ impl Vm {
             (NOT, Value::True) => Ok(Value::False),
             (NOT, Value::False) => Ok(Value::True),
             (MINUS, Value::Int(integer)) if *integer != i64::MIN => Ok(Value::Int(-integer)),
+            (MINUS, Value::Double(number)) if let Some(negated) = Double::normal(-number.get()) => Ok(Value::Double(negated)),
             _ => self.dispatch_operator(operator, std::slice::from_ref(operand)),
         }
     }
@@ -117,6 +123,9 @@ impl Vm {
 
     #[inline(never)]
     pub(super) fn dispatch_binary(&mut self, operator: Operator, left: &Value, right: &Value) -> Result {
+        if let Some(result) = doubles::binary(operator, left, right) {
+            return Ok(result);
+        }
         self.dispatch_operator(operator, &[left.clone(), right.clone()])
     }
 

@@ -41,6 +41,10 @@ pub(crate) fn drop_postponed() {
 impl Drop for ListData {
     #[inline]
     fn drop(&mut self) {
+        if self.items.iter().all(Value::is_immediate) {
+            // SAFETY: no length is smaller, and the items own nothing.
+            return unsafe { self.items.set_len(0) };
+        }
         postpone_if_deep(|| std::mem::take(&mut self.items));
     }
 }

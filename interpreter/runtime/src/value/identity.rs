@@ -39,7 +39,11 @@ fn hash_integer(integer: &Integer) -> u64 {
 }
 
 fn hash_float(float: &Float) -> u64 {
-    let bits = if float.is_zero() || float.is_nan() { 0 } else { float.to_f64().to_bits() };
+    hash_double(float.to_f64())
+}
+
+fn hash_double(number: f64) -> u64 {
+    let bits = if number == 0.0 || number.is_nan() { 0 } else { number.to_bits() };
     (bits ^ (bits >> 32)).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(32)
 }
 
@@ -123,6 +127,7 @@ impl Value {
             Value::Rational(fraction) => {
                 hash_integer(fraction.denom()).wrapping_mul(1299841).wrapping_add(hash_integer(fraction.numer()))
             }
+            Value::Double(number) => hash_double(number.get()),
             Value::Real(float) => hash_float(float),
             Value::Complex(complex) => {
                 horner(hash_float(complex.real()), 1299841, [hash_float(complex.imag())].into_iter())
@@ -159,6 +164,7 @@ impl Value {
             (Null, Null) | (False, False) | (True, True) => true,
             (Big(left), Big(right)) => left == right,
             (Rational(left), Rational(right)) => left == right,
+            (Double(left), Double(right)) => left == right,
             (Real(left), Real(right)) => same_float(left, right),
             (Complex(left), Complex(right)) => {
                 same_float(left.real(), right.real()) && same_float(left.imag(), right.imag())

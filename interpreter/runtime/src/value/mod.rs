@@ -4,6 +4,7 @@ mod buckets;
 mod collector;
 pub(crate) mod depth;
 mod dictionary;
+mod double;
 mod function;
 mod identity;
 mod list;
@@ -14,6 +15,7 @@ mod table;
 
 pub use collector::{collect_cycles, free_all_values};
 pub use dictionary::Dictionary;
+pub use double::Double;
 pub use function::{Body, Closure, Code, Function, NativeCode, Routine, Source};
 pub use list::{List, MutableList};
 pub use net::{Net, Text, display_width};
@@ -24,12 +26,13 @@ pub(crate) use table::method_epoch;
 
 use rug::{Complex, Float, Integer, Rational};
 use std::cell::{Cell, RefCell};
+use std::mem::forget;
 use std::rc::Rc;
 
 /// Two words. Equality and hashing are those of `===`.
 ///
 /// Every payload is one word, so that the compiler passes values in registers, and all zeros is `Null`.
-#[derive(Clone, Default)]
+#[derive(Default)]
 #[repr(u64)]
 pub enum Value {
     #[default]
@@ -37,9 +40,11 @@ pub enum Value {
     False,
     True,
     Int(i64),
+    Double(Double),
     /// Never fits an `i64`: make one with `Value::from`.
     Big(Rc<Integer>),
     Rational(Rc<Rational>),
+    /// Never fits a `Double`: make one with `Value::from`.
     Real(Rc<Float>),
     Complex(Rc<Complex>),
     String(Text),
@@ -53,6 +58,18 @@ pub enum Value {
     Closure(Rc<Closure>),
     Function(Rc<Function>),
     Object(Rc<Object>),
+}
+
+/// Copying what owns nothing is inline, and needs no jump.
+impl Clone for Value {
+    #[inline(always)]
+    fn clone(&self) -> Value {
+        if !self.is_immediate() {
+            self.share();
+        }
+        // SAFETY: the copy owns nothing, or the reference that `share` has counted.
+        unsafe { std::ptr::read(self) }
+    }
 }
 
 /// The variable whose name a type, function or the like prints as.
@@ -105,14 +122,35 @@ impl Value {
     /// It owns nothing, so it need not be dropped.
     #[inline(always)]
     pub fn is_immediate(&self) -> bool {
-        matches!(self, Value::Null | Value::False | Value::True | Value::Int(_))
+        matches!(self, Value::Null | Value::False | Value::True | Value::Int(_) | Value::Double(_))
+    }
+
+    /// Counts one more reference to what the value points to.
+    #[inline(always)]
+    fn share(&self) {
+        match self {
+            Value::Null | Value::False | Value::True | Value::Int(_) | Value::Double(_) => {}
+            Value::Big(shared) => forget(shared.clone()),
+            Value::Rational(shared) => forget(shared.clone()),
+            Value::Real(shared) => forget(shared.clone()),
+            Value::Complex(shared) => forget(shared.clone()),
+            Value::String(shared) => forget(shared.clone()),
+            Value::Net(shared) => forget(shared.clone()),
+            Value::Symbol(shared) => forget(shared.clone()),
+            Value::Sequence(shared) | Value::List(shared) => forget(shared.clone()),
+            Value::MutableList(shared) => forget(shared.clone()),
+            Value::Table(shared) => forget(shared.clone()),
+            Value::Closure(shared) => forget(shared.clone()),
+            Value::Function(shared) => forget(shared.clone()),
+            Value::Object(shared) => forget(shared.clone()),
+        }
     }
 
     /// Assigns without a call to the destructor in the common case.
     #[inline(always)]
     pub fn set(&mut self, value: Value) {
         if self.is_immediate() {
-            std::mem::forget(std::mem::replace(self, value));
+            forget(std::mem::replace(self, value));
         } else {
             *self = value;
         }
