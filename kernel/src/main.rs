@@ -45,6 +45,11 @@ fn run() -> anyhow::Result<i32> {
 
 fn main() -> ExitCode {
     m2k_resources::share_with_gmp();
+    // SAFETY: no other thread exists yet.
+    #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+    unsafe {
+        m2k_resources::gmp_loops::choose()
+    };
     match run() {
         // Like exit(3), this keeps the status modulo 256.
         Ok(status) => ExitCode::from(status as u8),

@@ -1,6 +1,8 @@
 //! The memory and the processor time that a computation holds: a limit on the one, and a way to take back both.
 
 mod allocator;
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+pub mod gmp_loops;
 pub mod memory;
 mod stoppable;
 

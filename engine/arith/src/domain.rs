@@ -322,7 +322,12 @@ impl Domain {
     pub fn neg(&self, a: &Scalar) -> Scalar {
         match self {
             Self::Prime(field) => field.neg(a.residue()).into(),
-            Self::Reals(_) | Self::Complexes(_) if let Scalar::Double(x) = a && *x != -1.0 => Scalar::Double(-x),
+            Self::Reals(_) | Self::Complexes(_)
+                if let Scalar::Double(x) = a
+                    && *x != -1.0 =>
+            {
+                Scalar::Double(-x)
+            }
             Self::Extension(field) => field.neg(a),
             _ => self.mul(a, &self.integer(-1)),
         }
@@ -367,7 +372,10 @@ impl Domain {
         let quotient = match self {
             _ if b.is_zero() => return Err(Error::DivisionByZero),
             _ if b.is_one() => a.clone(),
-            Self::Integers if let (Scalar::Small(a), Scalar::Small(b)) = (a, b) && a.checked_rem(*b) == Some(0) => {
+            Self::Integers
+                if let (Scalar::Small(a), Scalar::Small(b)) = (a, b)
+                    && a.checked_rem(*b) == Some(0) =>
+            {
                 (a / b).into()
             }
             Self::Integers => {

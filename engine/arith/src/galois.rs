@@ -24,7 +24,13 @@ impl GaloisField {
         let degree = modulus.len().saturating_sub(1) as u32;
         let order = prime_field.prime().checked_pow(degree).filter(|&q| q <= Self::LARGEST_ORDER);
         let order = order.ok_or(Error::TooLarge)?;
-        let mut field = Self { prime_field, modulus, powers: Vec::new(), logarithms: vec![0; order as usize], successors: Vec::new() };
+        let mut field = Self {
+            prime_field,
+            modulus,
+            powers: Vec::new(),
+            logarithms: vec![0; order as usize],
+            successors: Vec::new(),
+        };
         field.powers = field.primitive_powers(order)?;
         for (logarithm, &power) in field.powers.iter().enumerate() {
             field.logarithms[power as usize] = logarithm as u32;

@@ -9,6 +9,7 @@ use crate::options::{Algorithm, Limits, Options};
 use crate::pairs::{Horizon, Pairs};
 use crate::problem::{Part, Problem};
 use crate::progress::{self, Activity};
+use crate::term_count;
 use m2k_arith::{Domain, Error, Result, Scalar};
 use m2k_poly::{Commutation, FreeModule, Matrix, Poly, Vector};
 use std::sync::Arc;
@@ -18,6 +19,8 @@ const TRIAL_OVER_FINITE_FIELD: u64 = 1_500;
 const TRIAL_OVER_RATIONALS: u64 = 6_000;
 /// Those that it gets over ZZ before it takes measures against large coefficients.
 const TRIAL_OVER_INTEGERS: u64 = 100_000;
+/// Those that division over QQ gets before it is done modulo primes, apart from some for each term of the basis.
+const TRIAL_OF_DIVISION: u64 = 100_000;
 
 enum Engine {
     Buchberger(Box<Buchberger>),
@@ -82,7 +85,7 @@ struct Results {
     basis: Option<(Matrix, Matrix)>,
     minimal_generators: Option<Matrix>,
     syzygies: Option<Matrix>,
-    /// Divides by the basis where F4 cannot: over QQ, and in a local order.
+    /// Divides by the basis where F4 does not: over QQ, and in a local order.
     divider: Option<Buchberger>,
 }
 
@@ -240,18 +243,30 @@ impl Computation {
         if let Some(known) = &self.results.basis {
             return Ok(known.clone());
         }
-        let mut elements = self.extract(Part::Basis)?;
+        let found = self.sorted_with_change(Part::Basis)?;
+        Ok(self.results.basis.insert(found).clone())
+    }
+
+    fn sorted_with_change(&mut self, part: Part) -> Result<(Matrix, Matrix)> {
+        let mut elements = self.extract(part)?;
         let problem = &self.problem;
         sort_by_lead(&problem.ring, &problem.target, &mut elements, |element| &element.0);
         let (basis, change): (Vec<Vector>, _) = elements.into_iter().unzip();
         let basis = Matrix::new(problem.ring.clone(), problem.target.clone(), problem.source_of(&basis), basis);
         let change = Matrix::new(problem.ring.clone(), problem.tracked.clone(), basis.source().clone(), change);
-        Ok(self.results.basis.insert((basis, change)).clone())
+        Ok((basis, change))
     }
 
     /// The reduced basis, by ascending lead term. Over QQ each column has coprime integer coefficients.
     pub fn basis(&mut self) -> Result<Matrix> {
         Ok(self.basis_and_change()?.0)
+    }
+
+    /// The columns of the basis that the first block of an elimination order does not occur in. Over QQ they can be
+    /// far cheaper than the others.
+    pub fn subring_basis(&mut self) -> Result<Matrix> {
+        let (found, _) = self.results.basis.clone().map_or_else(|| self.sorted_with_change(Part::Subring), Ok)?;
+        Ok(found.select_columns(&found.columns_in_subring(1)))
     }
 
     /// The lead monomials of the basis, with coefficient one, in no particular order.
@@ -312,7 +327,13 @@ impl Computation {
         self.matrix(target, columns)
     }
 
-    fn divide(&mut self, matrix: &Matrix) -> Result<(Vec<Vector>, Vec<Vector>)> {
+    /// Gives `finish` the remainders, with their tracking entries. Over QQ, `by_primes` takes over if they are costly.
+    fn divide<T>(
+        &mut self,
+        matrix: &Matrix,
+        finish: impl FnOnce(Vec<Vector>) -> T,
+        by_primes: fn(&mut Modular, &[Vector], &[Vector]) -> Result<T>,
+    ) -> Result<T> {
         if matrix.row_count() != self.problem.target.rank() {
             return Err(Error::invalid("expected matrices with the same number of rows"));
         }
@@ -325,18 +346,37 @@ impl Computation {
             let (basis, change) = self.basis_and_change()?;
             self.results.divider = Some(Buchberger::with_basis(self.problem.clone(), &stacked(&basis, &change))?);
         }
-        let vectors = match (&mut self.engine, &mut self.results.divider) {
-            (_, Some(divider)) => divider.remainders(matrix.columns())?,
-            (Engine::Buchberger(buchberger), _) => buchberger.remainders(matrix.columns())?,
-            (Engine::F4(f4), _) => f4.remainders(matrix.columns())?,
-            (Engine::Modular(_), None) => unreachable!("the divider was just made"),
-        };
+        let (is_plain, columns) = (self.problem.tracked.rank() == 0 && !self.problem.is_local(), matrix.columns());
+        Ok(finish(match (&mut self.engine, &mut self.results.divider, &self.results.basis) {
+            (Engine::Modular(modular), Some(divider), Some((basis, _))) if is_plain => {
+                let budget = (TRIAL_OF_DIVISION + 4 * term_count(basis) as u64) / columns.len().max(1) as u64;
+                match divider.remainders(columns, budget.max(TRIAL_OVER_RATIONALS)) {
+                    Err(Error::TooLarge) => return by_primes(modular, basis.columns(), columns),
+                    result => result?,
+                }
+            }
+            (_, Some(divider), _) => divider.remainders(columns, u64::MAX)?,
+            (Engine::Buchberger(buchberger), ..) => buchberger.remainders(columns, u64::MAX)?,
+            (Engine::F4(f4), ..) => f4.remainders(columns)?,
+            (Engine::Modular(_), None, _) => unreachable!("the divider was just made"),
+        }))
+    }
+
+    /// The remainders, and the negated quotients.
+    fn division(&mut self, matrix: &Matrix) -> Result<(Vec<Vector>, Vec<Vector>)> {
+        let vectors = self.divide(matrix, |vectors| vectors, Modular::remainders)?;
         Ok(vectors.iter().map(|vector| self.problem.split(vector)).unzip())
+    }
+
+    /// Whether every column has the remainder zero.
+    pub fn contains(&mut self, matrix: &Matrix) -> Result<bool> {
+        let is_zero = |vector: &Vector| vector.entries().iter().all(|(row, _)| *row >= matrix.row_count());
+        self.divide(matrix, |vectors| vectors.iter().all(is_zero), Modular::contains)
     }
 
     /// The normal forms of the columns. In a local order, those of unit multiples, with only lead terms reduced.
     pub fn remainder(&mut self, matrix: &Matrix) -> Result<Matrix> {
-        Ok(matrix.with_columns(self.divide(matrix)?.0))
+        Ok(matrix.with_columns(self.division(matrix)?.0))
     }
 
     /// `(q, r)` with `matrix = generators * q + r`, where `r` is the remainder. It needs the change matrix.
@@ -345,7 +385,7 @@ impl Computation {
         if self.problem.is_local() {
             return Err(Error::unsupported("quotients by inhomogeneous elements in a local order"));
         }
-        let (remainders, negated) = self.divide(matrix)?;
+        let (remainders, negated) = self.division(matrix)?;
         let quotient =
             Matrix::new(matrix.ring().clone(), self.problem.tracked.clone(), matrix.source().clone(), negated);
         let degree = m2k_poly::subtract_degrees(matrix.degree(), self.generators.degree());

@@ -31,6 +31,10 @@ use m2k_poly::{FreeModule, Matrix, Vector};
 /// For fewer terms than this, no order is slow.
 const FEW_TERMS: usize = 40;
 
+fn term_count(matrix: &Matrix) -> usize {
+    matrix.columns().iter().flat_map(Vector::entries).map(|(_, entry)| entry.len()).sum()
+}
+
 /// The reduced Gröbner basis of the columns.
 pub fn basis(generators: &Matrix) -> Result<Matrix> {
     Computation::complete(generators, Options::default())?.basis()
@@ -39,8 +43,7 @@ pub fn basis(generators: &Matrix) -> Result<Matrix> {
 /// Generators of the kernel, cut to the first `rows` rows. They are minimal for homogeneous input over a field.
 pub fn syzygies(matrix: &Matrix, rows: Option<usize>) -> Result<Matrix> {
     let options = Options { syzygies: true, syzygy_rows: rows, ..Options::default() };
-    let terms: usize = matrix.columns().iter().flat_map(Vector::entries).map(|(_, entry)| entry.len()).sum();
-    if terms < FEW_TERMS || !matrix.ring().domain().is_field() || !matrix.is_homogeneous() {
+    if term_count(matrix) < FEW_TERMS || !matrix.ring().domain().is_field() || !matrix.is_homogeneous() {
         return Computation::complete(matrix, options)?.syzygies();
     }
     // The result depends on no order but that of the source, and then only through its choice of basis.

@@ -53,3 +53,8 @@ pub fn sort_by_degree(ring: &Ring, module: &FreeModule, vectors: &mut Vec<Vector
     keyed.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| ring.compare_vectors(&a.1, &b.1)));
     vectors.extend(keyed.into_iter().map(|(_, vector)| vector));
 }
+
+/// The multiple of a vector over QQ whose coefficients are coprime integers.
+pub fn with_integer_coefficients(ring: &Ring, vector: &Vector) -> Vector {
+    scaled(ring, &primitive_factor(vector.terms().map(|term| term.coefficient)), vector)
+}

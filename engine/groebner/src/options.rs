@@ -52,8 +52,6 @@ impl Limits {
 
     pub(crate) fn is_met(&self, problem: &Problem, pairs: &Pairs, pairs_reduced: usize) -> Result<bool> {
         let basis = || pairs.select(Part::Basis).into_iter().map(|element| pairs.leads.exponents(element));
-        let first_weight = problem.ring.monoid().forms().first().map_or(&[][..], Vec::as_slice);
-        let in_subring = |exponents: &&[i32]| exponents.iter().zip(first_weight).all(|(&e, &w)| e == 0 || w == 0);
         if let Some(limit) = self.codimension.filter(|&limit| limit > 0) {
             let mut chosen = vec![false; problem.ring.variables()];
             if !has_cover(problem, &basis().collect::<Vec<_>>(), &mut chosen, limit - 1)? {
@@ -64,7 +62,7 @@ impl Limits {
             || self.pairs.is_some_and(|limit| pairs_reduced >= limit)
             || self.basis_elements.is_some_and(|limit| basis().count() >= limit)
             || self.syzygies.is_some_and(|limit| pairs.select(Part::Syzygies).len() >= limit)
-            || self.subring_elements.is_some_and(|limit| basis().filter(in_subring).count() >= limit))
+            || self.subring_elements.is_some_and(|limit| pairs.select(Part::Subring).len() >= limit))
     }
 }
 

@@ -373,6 +373,12 @@ impl Pairs {
 
     /// The elements that make up a part of the result, oldest first.
     pub fn select(&self, part: Part) -> Vec<u32> {
+        if part == Part::Subring {
+            let first_weight = self.problem.ring.monoid().forms().first().map_or(&[][..], Vec::as_slice);
+            let is_inside =
+                |&index: &u32| self.leads.exponents(index).iter().zip(first_weight).all(|(&e, &w)| e == 0 || w == 0);
+            return self.select(Part::Basis).into_iter().filter(is_inside).collect();
+        }
         // Over ZZ alone, a basis is the smallest set of generators.
         let is_lattice = self.problem.ring.variables() == 0;
         let belongs = |&index: &u32| {

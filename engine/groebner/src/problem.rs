@@ -4,7 +4,8 @@
 //! component, and all tracking components are smaller than those of the target. The tracking part of an element
 //! then says how it was made, and an element whose lead term is in a tracking component is a syzygy.
 
-use crate::normalization::{primitive_factor, scaled};
+use crate::normalization::with_integer_coefficients;
+use crate::pairs::Origin;
 use crate::transport::to_grevlex;
 use m2k_arith::{Error, Result, Scalar};
 use m2k_poly::{Commutation, FreeModule, Matrix, Monomial, Poly, Ring, Vector, add_degrees};
@@ -14,6 +15,8 @@ use std::sync::Arc;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
     Basis,
+    /// The elements of the basis whose lead term is free of the variables in the first weight of the order.
+    Subring,
     MinimalGenerators,
     Syzygies,
 }
@@ -71,9 +74,7 @@ impl Problem {
 
     /// The same problem over QQ, without denominators in the generators or the relations of the ring.
     pub fn with_integer_coefficients(&self) -> Self {
-        let clear = |vector: &Vector| {
-            scaled(&self.ring, &primitive_factor(vector.terms().map(|term| term.coefficient)), vector)
-        };
+        let clear = |vector: &Vector| with_integer_coefficients(&self.ring, vector);
         let relations = self.ring.relations().iter().map(|f| clear(&Vector::single(0, f.clone())).get(0)).collect();
         let ring = Arc::new(self.ring.ambient().with_relations(relations));
         Self { ring, generators: self.generators.iter().map(clear).collect(), ..self.clone() }
@@ -183,16 +184,17 @@ impl Problem {
         FreeModule::new(vectors.iter().map(degree))
     }
 
-    /// The relations of the ring, in every component.
-    pub fn ring_elements(&self) -> impl Iterator<Item = Vector> {
-        let relations = self.ring.relations();
-        (0..self.components()).flat_map(move |row| relations.iter().map(move |f| Vector::single(row, f.clone())))
+    /// The relations of the ring in every component, and then a basis that is taken on trust.
+    pub fn known_elements(&self, basis: &[Vector]) -> impl Iterator<Item = (Vector, Origin)> {
+        let in_row = |row| self.ring.relations().iter().map(move |f| (Vector::single(row, f.clone()), Origin::Ring));
+        let given = basis.iter().filter(|vector| !vector.is_zero()).map(|vector| (vector.clone(), Origin::Given));
+        (0..self.components()).flat_map(in_row).chain(given)
     }
 
     /// Whether the elements of a part may be reduced by the whole basis, and still generate what they did.
     pub fn may_interreduce(&self, part: Part) -> bool {
         let is_graded = self.homogeneous && (self.ring.domain().is_field() || self.ring.variables() == 0);
-        !self.is_local() && (part == Part::Basis || is_graded)
+        !self.is_local() && (matches!(part, Part::Basis | Part::Subring) || is_graded)
     }
 
     /// The entries in the target, and those in the tracking components.

@@ -58,7 +58,8 @@ fn eliminate(matrix: &Matrix, rounding: bool) -> Result<Elimination> {
     let sizes = Domain::Reals(53);
     // For each entry, a bound on the numbers that were added to make it, which its error is relative to.
     let error_bits = bits.filter(|_| rounding);
-    let mut scales: Lines = rows.iter().map(|row| error_bits.iter().flat_map(|_| row.iter().map(size)).collect()).collect();
+    let mut scales: Lines =
+        rows.iter().map(|row| error_bits.iter().flat_map(|_| row.iter().map(size)).collect()).collect();
     let (mut multipliers, mut permutation) = (vec![Vec::new(); rows.len()], (0..rows.len()).collect::<Vec<_>>());
     let mut pivots = Vec::new();
     for column in 0..matrix.column_count() {
@@ -188,7 +189,8 @@ pub fn determinant(matrix: &Matrix) -> Result<Scalar> {
         return in_flint(matrix, move |dense| dense.determinant(prime));
     }
     let Decomposition { permutation, upper, .. } = lu(matrix)?;
-    let inversions: usize = (0..permutation.len()).map(|i| permutation[..i].iter().filter(|&&row| row > permutation[i]).count()).sum();
+    let inversions: usize =
+        (0..permutation.len()).map(|i| permutation[..i].iter().filter(|&&row| row > permutation[i]).count()).sum();
     let sign = domain.integer(if inversions % 2 == 1 { -1 } else { 1 });
     (0..permutation.len()).try_fold(sign, |product, i| Ok(domain.mul(&product, &constant(&upper.entry(i, i))?)))
 }

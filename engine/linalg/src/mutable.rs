@@ -68,7 +68,8 @@ impl MutableMatrix {
     /// Where a line's entries are among the scalars.
     fn places(&self, kind: Line, index: usize) -> impl Iterator<Item = usize> + use<> {
         let (rows, columns) = self.shape;
-        let (first, step, length) = if kind == Line::Row { (index * columns, 1, columns) } else { (index, columns, rows) };
+        let (first, step, length) =
+            if kind == Line::Row { (index * columns, 1, columns) } else { (index, columns, rows) };
         (0..length).map(move |i| first + i * step)
     }
 
@@ -90,7 +91,8 @@ impl MutableMatrix {
 
     /// Each line of `to` becomes what the matching line of `from` was.
     pub fn permute(&mut self, kind: Line, to: &[usize], from: &[usize]) {
-        let [sources, targets] = [from, to].map(|lines| lines.iter().map(|&i| self.places(kind, i)).collect::<Vec<_>>());
+        let [sources, targets] =
+            [from, to].map(|lines| lines.iter().map(|&i| self.places(kind, i)).collect::<Vec<_>>());
         if let Storage::Scalars(entries) = &mut self.storage {
             let moved: Vec<Scalar> = sources.into_iter().flatten().map(|place| entries[place].clone()).collect();
             return targets.into_iter().flatten().zip(moved).for_each(|(place, entry)| entries[place] = entry);

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use m2k_arith::{Domain, GaloisField, Interrupt, Scalar, Zp};
-use m2k_linalg::{determinant, echelon_form, eigenvectors, kernel, least_squares, lll, lu, pivot_columns, product, qr, solve, svd};
+use m2k_linalg::{
+    determinant, echelon_form, eigenvectors, kernel, least_squares, lll, lu, pivot_columns, product, qr, solve, svd,
+};
 use m2k_poly::{FreeModule, Matrix, Monoid, Ring};
 use rug::rand::RandState;
 
@@ -47,9 +49,12 @@ fn elimination_is_consistent() {
             let parts = lu(&a).unwrap();
             assert_close(&parts.lower.mul(&parts.upper).unwrap(), &a.select_rows(&parts.permutation));
             if shape.0 == shape.1 {
-                let [quick, expanded] = [determinant(&a).unwrap(), a.cofactor_determinant().unwrap().as_constant().unwrap()];
+                let [quick, expanded] =
+                    [determinant(&a).unwrap(), a.cofactor_determinant().unwrap().as_constant().unwrap()];
                 let error = domain.sub(&quick, &expanded).to_real(53).abs();
-                assert!(error <= if domain.is_exact() { 0.0 } else { 1e-11 * (1.0 + quick.to_real(53).to_f64().abs()) });
+                assert!(
+                    error <= if domain.is_exact() { 0.0 } else { 1e-11 * (1.0 + quick.to_real(53).to_f64().abs()) }
+                );
             }
         }
     }

@@ -36,7 +36,9 @@ impl Matrix {
             Some(heft) if bounded == heft.len() => heft.clone(),
             _ => partial_heft(self, request, bounded),
         };
-        let greatest = |(i, &h): (usize, &i64)| Some(h * (if h < 0 { &request.lowest } else { &request.highest }).as_ref()?.get(i)?);
+        let greatest = |(i, &h): (usize, &i64)| {
+            Some(h * (if h < 0 { &request.lowest } else { &request.highest }).as_ref()?.get(i)?)
+        };
         let ceiling = heft.iter().enumerate().map(greatest).sum::<Option<i64>>().filter(|_| bounded > 0);
         let never_falls = |&(i, _): &(usize, i64)| request.variables.iter().all(|&v| monoid.degrees()[v][i] >= 0);
         let caps = request.highest.iter().flatten().copied().enumerate().filter(never_falls).collect();

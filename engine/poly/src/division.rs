@@ -82,7 +82,8 @@ impl Ring {
         if !monoid.is_global() && !divisors.iter().all(|g| g.len() <= 1 || self.has_positive_degree_form(g)) {
             return Err(Error::unsupported("division by an inhomogeneous polynomial in a local order"));
         }
-        let support = |m: &[i32]| monoid.decode(m).zip(0..).fold(0u64, |bits, (e, v)| bits | u64::from(e > 0) << (v % 64));
+        let support =
+            |m: &[i32]| monoid.decode(m).zip(0..).fold(0u64, |bits, (e, v)| bits | u64::from(e > 0) << (v % 64));
         let leads: Vec<_> = divisors.iter().filter_map(|g| Some((g, g.lead()?, support(g.lead()?.1)))).collect();
         let mut hashed: Vec<Option<Hashed>> = leads.iter().map(|_| None).collect();
         let (mut pending, mut queue) = (Sums::new(self), BinaryHeap::<MonomialBuf>::new());

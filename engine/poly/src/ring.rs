@@ -107,7 +107,12 @@ impl Ring {
     /// A constant of the ambient ring.
     pub fn constant(&self, value: Scalar) -> Poly {
         match value {
-            Scalar::Small(n) if self.monoid.width() == 0 && let Some(shared) = shared_constant(n) => shared,
+            Scalar::Small(n)
+                if self.monoid.width() == 0
+                    && let Some(shared) = shared_constant(n) =>
+            {
+                shared
+            }
             _ => Poly::term(value, &self.monoid.one()),
         }
     }

@@ -48,6 +48,7 @@ pub fn register(vm: &mut Vm) {
     vm.primitive("engineRunBasis", run);
     vm.primitive("engineIsComplete", |basis: Handle<Basis>| basis.computation.borrow().is_complete());
     reader(vm, "engineBasis", Computation::basis);
+    reader(vm, "engineSubringBasis", Computation::subring_basis);
     reader(vm, "engineLeadMonomials", Computation::lead_monomials);
     reader(vm, "engineChangeMatrix", Computation::change_matrix);
     reader(vm, "engineMinimalGenerators", Computation::minimal_generators);
@@ -57,6 +58,9 @@ pub fn register(vm: &mut Vm) {
     });
     vm.primitive("engineRemainder", |vm: &mut Vm, entries: Entries, basis: Handle<Basis>| {
         Result::Ok(basis.ring.entries(vm, basis.computation.borrow_mut().remainder(basis.accept(&entries)?)?))
+    });
+    vm.primitive("engineContains", |entries: Entries, basis: Handle<Basis>| {
+        Result::Ok(basis.computation.borrow_mut().contains(basis.accept(&entries)?)?)
     });
     vm.primitive("engineQuotientRemainder", |vm: &mut Vm, entries: Entries, basis: Handle<Basis>| {
         let (quotient, remainder) = basis.computation.borrow_mut().quotient_remainder(basis.accept(&entries)?)?;

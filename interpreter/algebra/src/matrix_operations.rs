@@ -115,7 +115,8 @@ fn scale(vm: &mut Vm, scalar: Value, a: Entries, on_left: bool) -> Result {
 /// The sum of the entries of a row, each times its coefficient.
 fn combination(vm: &mut Vm, Entries { ring, matrix }: Entries, coefficients: List) -> Result {
     let coefficients = coefficients.iter().map(|c| ring.coerce(vm, c)).collect::<Result<Vec<_>>>()?;
-    let pairs = coefficients.iter().zip(matrix.columns()).filter_map(|(c, column)| Some([c, &column.entries().first()?.1]));
+    let pairs =
+        coefficients.iter().zip(matrix.columns()).filter_map(|(c, column)| Some([c, &column.entries().first()?.1]));
     ring.reduced(ring.engine.sum_of_products(pairs)?)
 }
 

@@ -63,7 +63,11 @@ pub fn register(vm: &mut Vm) {
             &vm.type_named("MutableMatrix"),
             [(vm.key("Ring"), ring.0.clone()), (vm.key("cache"), cache.into())],
         );
-        table.set_handle(Mutable { ring, entries: MutableMatrix::new(&matrix)?.into(), serial: m2k_runtime::next_serial() });
+        table.set_handle(Mutable {
+            ring,
+            entries: MutableMatrix::new(&matrix)?.into(),
+            serial: m2k_runtime::next_serial(),
+        });
         Result::Ok(table)
     });
     vm.primitive("engineShape", |matrix: Value| mutable(&matrix).map(|matrix| matrix.entries.borrow().shape()));
@@ -84,7 +88,8 @@ pub fn register(vm: &mut Vm) {
     );
     vm.primitive("enginePermuteLines", |value: Value, is_row: bool, to: Vec<i64>, from: Vec<i64>| {
         let (matrix, kind) = (mutable(&value)?, line(is_row));
-        let [to, from] = [to, from].map(|lines| lines.into_iter().map(|i| matrix.index(kind, i)).collect::<Result<Vec<_>>>());
+        let [to, from] =
+            [to, from].map(|lines| lines.into_iter().map(|i| matrix.index(kind, i)).collect::<Result<Vec<_>>>());
         matrix.entries.borrow_mut().permute(kind, &to?, &from?);
         Result::Ok(value.clone())
     });

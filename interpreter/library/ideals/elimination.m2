@@ -32,7 +32,7 @@ eliminate(List, Ideal) := (variables, I) -> (
     if #variables == 0 then I else viaFlatRing(I, J -> (
         places := unique apply(variables, index);
         (S, there, back) := reordered(ring J, places, Eliminate(#places));
-        ideal back mingens ideal selectInSubring(1, generators gb there J))))
+        ideal back mingens ideal subringBasis gb there J)))
 eliminate(Ideal, List) := (I, variables) -> eliminate(variables, I)
 eliminate(Ideal, RingElement) := (I, x) -> eliminate({x}, I)
 eliminate(RingElement, Ideal) := (x, I) -> eliminate({x}, I)

@@ -7,17 +7,11 @@ requireAffine = R -> if not R.?FlatMonoid or not isAffineRing R then
 
 fractionNames = (base, stage, count) -> apply(count, i -> new IndexedVariable from {variableName base, (stage, i)})
 
--- Without a grading, the coefficients in quotients and syzygies swell, and a saturation is much faster.
-isCostly := (numerators, known) ->
-    char ring known == 0 and not isHomogeneous known and sum(numerators | known_*, size) > 30
-
 -- The relations of the fractions that the `variables` stand for. If the fractions and 1 span a ring, these are their
 -- syzygies and their multiplication table (de Jong).
 fractionRelations := (numerators, f, variables, into, known) -> (
     (row, S) := (matrix {prepend(f, numerators)}, ring known);
     spanning := matrix(S, {prepend(1, variables)});
-    if isCostly(numerators, known) then
-        return saturateByAll(known + ideal apply(variables, numerators, (w, g) -> w * into f - into g), {into f});
     (products, rest) := quotientRemainder(symmetricPower(2, matrix {numerators}), f * row);
     linear := ideal(spanning * into syz row);
     if rest != 0 then saturateByElement(known + linear, into f)

@@ -52,7 +52,7 @@ minimalPolynomial := (I, bound, element) -> (
         T := workingRing(coefficientRing R, numgens R + 1, {MonomialOrder => Eliminate(#bound)});
         (T, map(T, R, apply(numgens R, i -> T_(position(order, j -> j == i))))));
     back := map(R, S, append((generators R)_order, element));
-    (gcd first entries selectInSubring(1, generators gb(there I + (last generators S - there element))), g -> back g))
+    (gcd first entries subringBasis gb(there I + (last generators S - there element)), g -> back g))
 
 -- For the minimal or the characteristic polynomial of an element, the irreducible factors: each as a function that
 -- gives its value at the element, with its degree and its multiplicity.

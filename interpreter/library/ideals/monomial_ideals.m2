@@ -109,4 +109,4 @@ monomialSubideal Ideal := I -> (
     n := numgens R;
     S := workingRing(coefficientRing R, 2 * n + 1, {MonomialOrder => Eliminate(n + 1)});
     scaled := (map(S, R, apply(n, i -> S_i * S_(n + 1 + i)))) I + (product(n + 1, i -> S_i) - 1);
-    monomialIdeal (map(R, S, toList(n + 1 : 0) | generators R)) selectInSubring(1, generators gb scaled))
+    monomialIdeal (map(R, S, toList(n + 1 : 0) | generators R)) subringBasis gb scaled)

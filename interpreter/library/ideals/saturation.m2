@@ -15,7 +15,7 @@ withInverse = (I, f) -> (
 
 byElimination := (I, f, limits) -> (
     (J, back) := withInverse(I, f);
-    ideal back selectInSubring(1, generators gb(J, limits)))
+    ideal back subringBasis gb(J, limits))
 
 -- In the reverse lexicographic order, the last variable divides a form as often as it divides its lead term.
 byVariable := (I, x, limits) -> (

@@ -83,6 +83,7 @@ generators GroebnerBasis := o -> G -> G.generators ??= intoTarget(G, engineBasis
 leadTerm GroebnerBasis := G -> G.marks ?? leadTerm generators G
 leadTerm(ZZ, GroebnerBasis) := (n, G) -> leadTerm(n, generators G)
 leadMonomials = G -> intoTarget(G, engineLeadMonomials G.RawComputation)
+subringBasis = G -> intoTarget(G, engineSubringBasis G.RawComputation)
 GroebnerBasis == GroebnerBasis := (G, H) -> generators G == generators H
 getChangeMatrix = method()
 getChangeMatrix GroebnerBasis := G -> freeMap engineChangeMatrix G.RawComputation
@@ -172,11 +173,14 @@ requireSameTarget := (f, g) -> (
     if numRows f != numRows g or not (isFreeModule target f and isFreeModule target g or target f == target g) then
         error "expected maps with the same target")
 
-Matrix % Matrix := (f, g) -> (
+dividing := (afterHook, byBasis) -> (f, g) -> (
     (f, g) = overOneRing(f, g);
     requireSameTarget(f, g);
-    if (found := hookResult((remainder, Matrix, Matrix), (f, g))) =!= null then return found;
-    if isFreeModule target f then f % gb cover g else f % gb(cover g | presentation target g))
+    if (found := hookResult((remainder, Matrix, Matrix), (f, g))) =!= null then afterHook found
+    else byBasis(f, gb if isFreeModule target f then cover g else cover g | presentation target g))
+Matrix % Matrix := dividing(identity, (f, G) -> f % G)
+reducesToZero = dividing(r -> r == 0, (f, G) ->
+    if G.?markedRemainder then f % G == 0 else engineContains(f, G.RawComputation))
 Matrix // Matrix := (f, g) -> (
     (f, g) = overOneRing(f, g);
     requireSameTarget(f, g);

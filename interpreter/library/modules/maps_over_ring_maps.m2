@@ -37,4 +37,4 @@ relationsOverSource = (phi, f, N) -> (
     F := T^(apply(degrees target f, d -> if hefts === null then 0 else -dotProduct(d, hefts)));
     inGraph := g -> map(F, , into g);
     found := modulo(inGraph freeMap f, inGraph presentation target f | F ** generators graph);
-    map(N, , compress back selectInSubring(1, generators gb found)))
+    map(N, , compress back subringBasis gb found))

@@ -83,7 +83,7 @@ reduceInModule = (f, M) -> (
     if not (ring M).?lacksGroebnerBases then engineRemainder(f, (gb presentation M).RawComputation)
     else if (reduced := runHooks(ReduceHooks, (M, raw freeMap f))) =!= null then reduced#0
     else f)
-inSpan = (f, g) -> hookResult(ContainmentHooks, (f, g)) ?? f % g == 0
+inSpan = (f, g) -> hookResult(ContainmentHooks, (f, g)) ?? reducesToZero(f, g)
 
 -- The generators followed by the relations.
 spanningColumns = M -> M.cache.spanningColumns ??= if M.?relations then generators M | M.relations else generators M

@@ -40,7 +40,7 @@ texMath RR := x -> (
     if not isANumber x then return "\\texttt{NotANumber}";
     if isInfinite x then return texMath(sign x * infinity);
     parts := separate("e", format(printingPrecision, printingAccuracy, printingLeadLimit, printingTrailLimit, "e", x));
-    if #parts == 1 then "{" | parts#0 | "}"
+    if #parts == 1 then "{" | texInThrees parts#0 | "}"
     else (if parts#0 == "1" then "" else if parts#0 == "-1" then "-" else "{" | parts#0 | "}\\cdot ")
         | "10^{" | parts#1 | "}")
 texMath CC := z -> if isFinite z then texMath expression z else texMath abs z

@@ -223,9 +223,9 @@ kernel RingMap := Ideal => o -> f -> f.cache#(kernel, o) ??= (
         (limit, found) := (if isQuotientRing R and not isHomogeneous graph then infinity else o.SubringLimit, null);
         while (
             G := gb(graph, SubringLimit => limit, DegreeLimit => o.DegreeLimit);
-            found = ideal compress back selectInSubring(1, generators G);
+            found = ideal compress back subringBasis G;
             G.status =!= "done" and numgens found < o.SubringLimit and
-                numColumns selectInSubring(1, generators G) >= limit)
+                numColumns subringBasis G >= limit)
         do limit += o.SubringLimit - numgens found;
         inGradedOrder(found, take(flatten flatDegrees ring graph, -#flatVariables R))))
 

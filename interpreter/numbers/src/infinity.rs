@@ -89,7 +89,9 @@ fn power(vm: &mut Vm, base: Value, exponent: Value) -> Result {
         _ => x,
     };
     match evaluator(vm)?.power(&x, &n).raise()? {
-        Number::Real(x) if x.is_finite() && matches!(base, Value::Double(_) | Value::Real(_)) => Ok(Float::clone(&x).into()),
+        Number::Real(x) if x.is_finite() && matches!(base, Value::Double(_) | Value::Real(_)) => {
+            Ok(Float::clone(&x).into())
+        }
         result => symbolic(vm, result),
     }
 }

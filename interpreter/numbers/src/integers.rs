@@ -117,7 +117,8 @@ fn binomial(vm: &mut Vm, n: Integer, k: Integer) -> Result<Integer> {
     interruptibly(&interrupt(vm), is_slow, move || match n.to_u32() {
         Some(n) => Integer::binomial_u(n, k).complete(),
         None => n.binomial(k),
-    }).raise()
+    })
+    .raise()
 }
 
 /// GMP's digits for bases above 36; smaller bases use the lower-case letters.

@@ -7,7 +7,8 @@ use std::rc::Rc;
 pub fn register(vm: &mut Vm) {
     install_text(vm, "toString", "Thing", name_or_description);
     install_text(vm, "net", "Thing", plain);
-    install_text(vm, "texMath", "ZZ", name_or_description);
+    install_text(vm, "texMath", "ZZ", |vm, integer| name_or_description(vm, integer).map(|digits| in_threes(&digits)));
+    vm.private_function("texInThrees", |digits: Text| Text::from(in_threes(&digits)));
     for name in ["toString", "net"] {
         install_text(vm, name, "ZZ|Symbol|Function", name_or_description);
     }
@@ -23,6 +24,12 @@ pub fn register(vm: &mut Vm) {
     install_text(vm, "toExternalString", "ZZ|Boolean|Nothing", name_or_description);
     install_text(vm, "toExternalString", "Thing", external_name);
     vm.install("toExternalString", "Symbol", external_symbol);
+}
+
+/// Thin spaces between the thousands. As in Macaulay2, a sign counts as a digit.
+fn in_threes(number: &[u8]) -> Vec<u8> {
+    let (whole, fraction) = number.split_at(number.iter().position(|&byte| byte == b'.').unwrap_or(number.len()));
+    text!(whole.rchunks(3).rev().collect::<Vec<_>>().join(&b"\\,"[..]), fraction)
 }
 
 /// The string as source code would have it.

@@ -111,7 +111,9 @@ fn tokenize(text: &str, mut position: Position) -> (Vec<Token>, usize, Position)
 
 fn classify(rule: Rule, text: &str) -> Result<Kind, String> {
     Ok(match rule {
-        Rule::word | Rule::mark | Rule::operator => Operator::find(text).map_or_else(|| Kind::Name(text.into()), Kind::Operator),
+        Rule::word | Rule::mark | Rule::operator => {
+            Operator::find(text).map_or_else(|| Kind::Name(text.into()), Kind::Operator)
+        }
         Rule::integer => Kind::Literal(integer(text, 10)),
         Rule::prefixed_integer => Kind::Literal(match &text[1..2] {
             "b" | "B" => integer(&text[2..], 2),

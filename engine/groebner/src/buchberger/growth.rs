@@ -20,16 +20,15 @@ impl Buchberger {
         (self.budget, self.tidied) = (u64::MAX, Some(0));
         let problem = self.problem.clone();
         let is_plain = problem.tracked.rank() == 0 && problem.ring.relations().is_empty();
-        let Some(generators) =
-            generators.filter(|_| is_plain && !problem.homogeneous && std::env::var("NOSEED").is_err())
-        else {
+        let Some(generators) = generators.filter(|_| is_plain && !problem.homogeneous) else {
             return Ok(());
         };
         // A generator that came after the multiples might seem redundant.
         while self.pairs.has_generators_left() && self.step(horizon)? {}
         for vector in multiples_of_rational_basis(generators)? {
             let sugar = problem.sugar(&vector).unwrap_or(0);
-            let remainder = self.widening(|this| this.reduce_from(&this.packing.pack_vector(&vector)?, 0, sugar))?;
+            let remainder =
+                self.widening(|this| this.reduce_from(&this.packing.pack_vector(&vector)?, 0, sugar, u64::MAX))?;
             if !remainder.coefficients.is_empty() {
                 self.adopt(self.normalize(remainder)?, sugar, Stage::Pairs)?;
             }
@@ -39,7 +38,7 @@ impl Buchberger {
 
     /// Reduces the tails of the basis, if growth is restrained and there are new elements.
     pub(super) fn tidy_tails(&mut self) -> Result<()> {
-        if self.tidied.is_none_or(|count| count == self.elements.len()) || std::env::var("NOTIDY").is_ok() {
+        if self.tidied.is_none_or(|count| count == self.elements.len()) {
             return Ok(());
         }
         for element in self
@@ -50,7 +49,7 @@ impl Buchberger {
             .collect::<Vec<_>>()
         {
             self.elements[element as usize] =
-                self.widening(|this| this.reduce_from(&this.elements[element as usize], 1, 0))?;
+                self.widening(|this| this.reduce_from(&this.elements[element as usize], 1, 0, u64::MAX))?;
         }
         self.tidied = Some(self.elements.len());
         Ok(())

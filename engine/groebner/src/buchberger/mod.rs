@@ -67,8 +67,7 @@ impl Buchberger {
             last_reducer: Cell::new(None),
             tidied: None,
         };
-        let given = basis.iter().filter(|vector| !vector.is_zero()).map(|vector| (vector.clone(), Origin::Given));
-        for (vector, origin) in problem.ring_elements().map(|relation| (relation, Origin::Ring)).chain(given) {
+        for (vector, origin) in problem.known_elements(basis) {
             let packed = buchberger.widening(|this| this.packing.pack_vector(&vector))?;
             let (packed, lead) = buchberger.normalize(packed)?;
             buchberger.pairs.insert(lead, problem.sugar(&vector), origin);
@@ -187,9 +186,9 @@ impl Buchberger {
     }
 
     /// Keeps the terms before number `first`, and reduces the others.
-    fn reduce_from(&self, packed: &Packed, first: usize, sugar: i64) -> Result<Packed> {
+    fn reduce_from(&self, packed: &Packed, first: usize, sugar: i64, budget: u64) -> Result<Packed> {
         let words = self.packing.words();
-        let mut reduction = Reduction::new(self, sugar, u64::MAX);
+        let mut reduction = Reduction::new(self, sugar, budget);
         reduction.add_multiple(&Scalar::ONE, &packed.monomials[..words], packed, first)?;
         let mut rest = reduction.finish()?;
         reduction.undo_scaling(&mut rest)?;
@@ -203,7 +202,7 @@ impl Buchberger {
         let export = |this: &mut Self, element: u32| {
             let packed = &this.elements[element as usize];
             if this.problem.may_interreduce(part) {
-                this.packing.unpack_packed(&this.reduce_from(packed, 1, 0)?)
+                this.packing.unpack_packed(&this.reduce_from(packed, 1, 0, u64::MAX)?)
             } else {
                 this.packing.unpack_packed(packed)
             }
@@ -211,11 +210,11 @@ impl Buchberger {
         self.pairs.select(part).into_iter().map(|element| self.widening(|this| export(this, element))).collect()
     }
 
-    /// The normal forms of vectors modulo the elements found so far.
-    pub fn remainders(&mut self, vectors: &[Vector]) -> Result<Vec<Vector>> {
+    /// The normal forms of vectors modulo the elements found so far, unless one takes more work than `budget`.
+    pub fn remainders(&mut self, vectors: &[Vector], budget: u64) -> Result<Vec<Vector>> {
         let reduce = |this: &mut Self, vector: &Vector| match this.problem.sugar(vector) {
             Some(sugar) => {
-                this.packing.unpack_packed(&this.reduce_from(&this.packing.pack_vector(vector)?, 0, sugar)?)
+                this.packing.unpack_packed(&this.reduce_from(&this.packing.pack_vector(vector)?, 0, sugar, budget)?)
             }
             None => Ok(Vector::default()),
         };

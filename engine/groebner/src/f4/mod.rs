@@ -83,13 +83,25 @@ impl<A: Arithmetic> Repack for F4<A> {
 impl<A: Arithmetic> F4<A> {
     /// Coefficients are integers. It is a division by zero if the prime divides a lead coefficient.
     pub fn new(problem: Arc<Problem>, settings: Settings<A>) -> Result<Self> {
+        let mut f4 = Self::with_basis(problem.clone(), settings.clone(), &[])?;
+        f4.detour = problem.detour()?.map(|graded| Self::new(Arc::new(graded), settings)).transpose()?.map(Box::new);
+        for generator in &problem.generators {
+            let polynomial = if generator.is_zero() { linear::NONE } else { f4.import(generator)? };
+            f4.generators.push(polynomial);
+        }
+        f4.pairs.queue_generators();
+        Ok(f4)
+    }
+
+    /// A finished run with a basis that is taken on trust.
+    pub fn with_basis(problem: Arc<Problem>, settings: Settings<A>, basis: &[Vector]) -> Result<Self> {
         let homogenizes = problem.needs_homogenizing();
         let mut f4 = Self {
             store: Store::new(crate::packing::Packing::new(&problem)),
             pairs: Pairs::new(problem.clone(), homogenizes),
             uses_sugar: !problem.order_refines_degree() && !homogenizes,
             problem: problem.clone(),
-            settings: settings.clone(),
+            settings,
             corner: None,
             coefficients: Vec::new(),
             generators: Vec::new(),
@@ -97,17 +109,12 @@ impl<A: Arithmetic> F4<A> {
             arrivals: VecDeque::new(),
             matrices: 0,
             trace: Trace::default(),
-            detour: problem.detour()?.map(|graded| Self::new(Arc::new(graded), settings)).transpose()?.map(Box::new),
+            detour: None,
         };
-        for relation in problem.ring_elements() {
-            let polynomial = f4.import(&relation)?;
-            f4.enlist(polynomial, problem.sugar(&relation), Origin::Ring)?;
+        for (vector, origin) in problem.known_elements(basis) {
+            let polynomial = f4.import(&vector)?;
+            f4.enlist(polynomial, problem.sugar(&vector), origin)?;
         }
-        for generator in &problem.generators {
-            let polynomial = if generator.is_zero() { linear::NONE } else { f4.import(generator)? };
-            f4.generators.push(polynomial);
-        }
-        f4.pairs.queue_generators();
         Ok(f4)
     }
 

@@ -106,19 +106,39 @@ impl<A: Arithmetic> F4<A> {
         })
     }
 
+    /// Stores the nonzero vectors, and gives the matrix that has them as its rows.
+    fn plan_division(&mut self, vectors: &[Vector]) -> Result<(Plan, Columns)> {
+        let nonzero = vectors.iter().filter(|vector| !vector.is_zero());
+        let polynomials: Vec<u32> = nonzero.map(|vector| self.import(vector)).collect::<Result<_>>()?;
+        self.widening(|f4| {
+            let mut builder = f4.builder();
+            polynomials.iter().try_for_each(|&polynomial| builder.add_row(polynomial, f4.store.lead(polynomial)))?;
+            f4.complete(builder, None)
+        })
+    }
+
+    /// For each nonzero vector, made monic, stores a polynomial whose tail is its normal form. The record forgets the
+    /// inputs that this does not need.
+    pub fn record_division(&mut self, vectors: &[Vector]) -> Result<Vec<u32>> {
+        let (plan, columns) = self.plan_division(vectors)?;
+        let mut inputs = vec![vec![Scalar::ONE]; self.trace.inputs.len()];
+        for polynomial in plan.reducers.iter().chain(&plan.rows).map(|row| row.polynomial as usize) {
+            if !self.trace.inputs[polynomial].is_empty() {
+                inputs[polynomial] = std::mem::take(&mut self.trace.inputs[polynomial]);
+            }
+        }
+        self.trace.inputs = inputs;
+        let leads: Vec<u64> = plan.rows.iter().flat_map(|row| self.store.lead(row.polynomial)).copied().collect();
+        let first = self.coefficients.len() as u32;
+        self.store_remainders(plan, &columns, &leads)?;
+        Ok((first..self.coefficients.len() as u32).collect())
+    }
+
     /// The normal forms of vectors modulo the elements found so far.
     pub fn remainders(&mut self, vectors: &[Vector]) -> Result<Vec<Vector>> {
         self.enlist_arrivals()?;
         self.temporarily(|f4| {
-            let nonzero = || vectors.iter().filter(|vector| !vector.is_zero());
-            let polynomials: Vec<u32> = nonzero().map(|vector| f4.import(vector)).collect::<Result<_>>()?;
-            let (plan, columns) = f4.widening(|f4| {
-                let mut builder = f4.builder();
-                polynomials
-                    .iter()
-                    .try_for_each(|&polynomial| builder.add_row(polynomial, f4.store.lead(polynomial)))?;
-                f4.complete(builder, None)
-            })?;
+            let (plan, columns) = f4.plan_division(vectors)?;
             let mut rows = plan.remainders(f4.field(), &f4.coefficients)?.into_iter();
             let export = |vector: &Vector| {
                 // Importing made the vector monic.

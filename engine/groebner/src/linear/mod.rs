@@ -78,39 +78,16 @@ pub fn echelon<A: Arithmetic>(
     let mut budget = sparse().estimate_cost(sparse_row_limit(field, matrix, pass))?.unwrap_or(usize::MAX);
     // The rank and the fill-in decide which way is cheaper, and both are unknown. So the two take turns.
     let mut block_budget = budget / 2;
-    let (t0, dbg) = (std::time::Instant::now(), std::env::var("DBG").is_ok() && pass > 100000); //DBG
-    if dbg {
-        eprintln!(
-            "rows {} red {} width {} pass {pass} est {budget}",
-            matrix.rows.len(),
-            matrix.reducers.len(),
-            matrix.width
-        );
-    } //DBG
     let mut echelon = loop {
-        if dbg {
-            eprintln!("  block {block_budget} at {:?}", t0.elapsed());
-        } //DBG
         if let Some(echelon) = block_echelon(field, matrix, certainty, block_budget)? {
             break echelon;
         }
         budget = budget.saturating_mul(3).max(1000);
-        if dbg {
-            eprintln!("  sparse {budget} at {:?}", t0.elapsed());
-        } //DBG
         if let Some(echelon) = sparse().echelon(&mut scratch(field.threads_for(budget / 3)), budget)? {
             break echelon;
         }
         block_budget = budget.saturating_mul(4);
     };
-    if dbg {
-        eprintln!(
-            "  rank {} terms {} at {:?}",
-            echelon.rows.len(),
-            echelon.rows.iter().map(|r| r.columns.len()).sum::<usize>(),
-            t0.elapsed()
-        );
-    } //DBG
     echelon.rows.sort_unstable_by_key(|row| std::cmp::Reverse(row.lead()));
     Ok(echelon)
 }

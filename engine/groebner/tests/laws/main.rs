@@ -343,3 +343,21 @@ fn huge_coefficients_survive_the_modular_method() {
         assert_eq!(basis(&matrix, Algorithm::F4).columns(), basis(&matrix, Algorithm::Buchberger).columns(), "{seed}");
     }
 }
+
+#[test]
+fn long_divisions_over_the_rationals_agree() {
+    for seed in 0..6 {
+        let mut sampler = Sampler::new(seed);
+        let ring = Arc::new(plain_ring(Domain::Rationals, MonomialOrder::grevlex(4)));
+        let matrix = Matrix::row(ring.clone(), (0..3 + seed % 2).map(|_| sampler.polynomial(&ring, 2, 30)));
+        let [f, g] = [7, 5].map(|degree| sampler.polynomial(&ring, degree, 150));
+        let member = ring.mul(&g, &entries(&matrix)[0]).unwrap();
+        let dividends = Matrix::row(ring.clone(), [f, Poly::ZERO, member, g].into_iter().cycle().take(20));
+        let [fast, slow] = [Algorithm::F4, Algorithm::Buchberger]
+            .map(|algorithm| computed(&matrix, algorithm, Options::default()).remainder(&dividends).unwrap());
+        assert_eq!(fast.columns(), slow.columns(), "seed {seed}");
+        let mut computation = computed(&matrix, Algorithm::F4, Options::default());
+        assert!(computation.contains(&dividends.sub(&fast).unwrap()).unwrap());
+        assert_eq!(computation.contains(&dividends).unwrap(), fast.is_zero());
+    }
+}

@@ -112,7 +112,9 @@ impl Vm {
             (NOT, Value::True) => Ok(Value::False),
             (NOT, Value::False) => Ok(Value::True),
             (MINUS, Value::Int(integer)) if *integer != i64::MIN => Ok(Value::Int(-integer)),
-            (MINUS, Value::Double(number)) if let Some(negated) = Double::normal(-number.get()) => Ok(Value::Double(negated)),
+            (MINUS, Value::Double(number)) if let Some(negated) = Double::normal(-number.get()) => {
+                Ok(Value::Double(negated))
+            }
             _ => self.dispatch_operator(operator, std::slice::from_ref(operand)),
         }
     }

@@ -8,10 +8,10 @@ use rug::Float;
 pub struct Double(u64);
 
 impl Double {
-    /// For the result of an operation, where a zero could be an underflow.
+    /// For the result of an operation, where a zero or the least normal number could come from an underflow.
     #[inline(always)]
     pub fn normal(number: f64) -> Option<Double> {
-        number.is_normal().then_some(Double(number.to_bits()))
+        (number.abs() > f64::MIN_POSITIVE && number.is_finite()).then_some(Double(number.to_bits()))
     }
 
     pub fn of_float(float: &Float) -> Option<Double> {
