@@ -18,7 +18,8 @@ seriesOf = M -> toString poincare M;
 bettiOf = B -> toString sort select(pairs B, (key, count) -> count != 0);
 """
 FIELDS = ["ZZ/2", "ZZ/3", "ZZ/5", "ZZ/101", "ZZ/32003", "ZZ/32749", "ZZ/65537", "ZZ/536870909", "QQ", "QQ", "QQ"]
-EXTENSIONS = ["GF(4, Variable => a)", "GF(27, Variable => a)"]
+EXTENSIONS = ["GF(4, Variable => a)", "GF(27, Variable => a)", "GF(1024, Variable => a)"]
+WEYL = "WeylAlgebra => {x => y}"
 ORDERS = ["GRevLex", "GRevLex", "Lex", "GLex", "Eliminate 1", "{Weights => {2, 1}}", "{1, 1}"]
 # The last two are products of the primes just below 2^30 and 2^31, which modular methods like to pick.
 AWKWARD_INTEGERS = [32003, 2**31, 2**64 + 1, 10**40 + 9, 1073741789 * 1073741783, 2147483647 * 2147483629]
@@ -28,6 +29,7 @@ AWKWARD_INTEGERS = [32003, 2**31, 2**64 + 1, 10**40 + 9, 1073741789 * 1073741783
 OPERATIONS = [
     ("any", "basisOf I", "gens I % I == 0 and gens I * (gens gb I // gens I) == gens gb I"),
     ("any", "toString(f % I)", "(f - f % I) % I == 0 and (f % I) % I == f % I"),
+    ("field", "toString((f + g)^4 % I, isSubset(J^3, I))", "isSubset(ideal((f + g)^4 - (f + g)^4 % I), I)"),
     ("any", "toString(f * g - g^2)", "(f + g) * g == f * g + g^2"),
     ("field", "basisOf(I * J + ideal f)", "isSubset(I * J, intersect(I, J))"),
     ("field", "basisOf intersect(I, J)", "isSubset(intersect(I, J), I) and isSubset(intersect(I, J), J)"),
@@ -41,6 +43,8 @@ OPERATIONS = [
     ("polynomial", "basisOf ker mapTo(f, g)", "(mapTo(f, g)) ker mapTo(f, g) == 0"),
     ("polynomial", "toString rank A", "rank A + rank ker A == numcols A"),
     ("polynomial", "basisOf ideal gcd(f * x, f * g)", "(f * g) % ideal gcd(f * x, f * g) == 0"),
+    ("polynomial", "toString resultant(f + x^4, g + x^5, x)", "resultant(f * g + x^7, f * g + x^7, x) == 0"),
+    ("prime", "basesOf factorsOf((f * g + 1) * (f^2 - g) * g)", "value factor(f^2 * g - g^3) == f^2 * g - g^3"),
     ("prime", "basesOf factorsOf(f * g)", "value factor(f * g) == f * g"),
     ("prime", "basesOf minimalPrimes I", "all(minimalPrimes I, P -> isSubset(I, P))"),
     ("prime", "basisOf radical I", "isSubset(I, radical I) and dim radical I == dim I"),
@@ -77,7 +81,10 @@ class Draw:
         self.power = rng.choice([1] * 8 + [100, 40000]) if needs == "any" else 1
         options = f"MonomialOrder => {rng.choice(ORDERS)}"
         if needs == "any" and self.power == 1 and self.domain != "ZZ":
-            options = rng.choice([options] * 4 + ["SkewCommutative => true", "SkewCommutative => {0, 1}"])
+            options = rng.choice([options] * 4 + ["SkewCommutative => true", "SkewCommutative => {0, 1}", WEYL])
+        # Small input never leaves Buchberger's algorithm, so some cases have many terms.
+        is_cheap = self.domain != "ZZ" and self.power == 1 and not self.awkward and options != WEYL
+        self.most_terms = 12 if is_cheap and "GRevLex" in options and rng.random() < 0.6 else 2
         self.ring = f"R = ({self.domain})[{', '.join(self.variables)}, {options}];"
         if needs in ("field", "graded") and rng.random() < 0.25:
             self.ring += f" R = R / ideal(x * y + y^2 * {self.coefficient()});"
@@ -90,7 +97,8 @@ class Draw:
 
     def element(self, degree=None):
         degree = degree or self.rng.choice([1, 2, 2, 3])
-        degrees = [degree if self.homogeneous else self.rng.randint(0, degree) for _ in range(self.rng.randint(0, 2))]
+        count = self.rng.randint(0, self.most_terms)
+        degrees = [degree if self.homogeneous else self.rng.randint(0, degree) for _ in range(count)]
         if self.rng.random() < 0.95:
             degrees.append(degree)
         terms = [[f"{v}^{self.power}" for v in self.rng.choices(self.variables, k=d)] for d in degrees]

@@ -1,4 +1,4 @@
-"""Random cases obey their laws on any number of threads, and agree with the Macaulay2 that $M2_REFERENCE names."""
+"""Random cases obey their laws on any vector path and number of threads, and agree with the Macaulay2 that $M2_REFERENCE names."""
 
 import os
 
@@ -16,9 +16,12 @@ def test_laws_hold(program, seeds, tmp_path):
 
 
 @pytest.mark.parametrize("seeds", BATCHES, ids=str)
-def test_results_do_not_depend_on_the_threads(program, seeds, tmp_path):
-    one, four = (outcomes(program, seeds, "result", tmp_path, RAYON_NUM_THREADS=count) for count in "14")
-    assert one == four and len(one) == BATCH
+def test_results_do_not_depend_on_threads_or_vectors(program, seeds, tmp_path):
+    first, *others = (
+        outcomes(program, seeds, "result", tmp_path, RAYON_NUM_THREADS=threads, M2K_VECTORS=vectors)
+        for threads, vectors in [("1", "avx512"), ("2", "avx2"), ("4", "portable")]
+    )
+    assert others == [first, first] and len(first) == BATCH
 
 
 @pytest.mark.skipif("M2_REFERENCE" not in os.environ, reason="needs Macaulay2")

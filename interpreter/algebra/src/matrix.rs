@@ -118,7 +118,8 @@ pub fn register(vm: &mut Vm) {
         matrix.rows().into_iter().map(|row| row.into_iter().map(entry).collect::<Value>()).collect::<Value>()
     });
     vm.engine_method("_", "Matrix Sequence", |Entries { ring, matrix }: Entries, (row, column): (i64, i64)| {
-        Result::Ok(ring.value(matrix.entry(place(row, matrix.row_count())?, place(column, matrix.column_count())?)))
+        let (row, column) = (entry_place(row, matrix.row_count())?, entry_place(column, matrix.column_count())?);
+        Result::Ok(ring.value(matrix.entry(row, column)))
     });
     vm.primitive("enginePromoteEntries", |vm: &mut Vm, entries: Entries, ring: Value| {
         move_entries(vm, &entries, &ring, Ring::promote)
@@ -134,6 +135,11 @@ pub fn place(index: i64, count: usize) -> Result<usize> {
         Ok(index) if index < count => Ok(index),
         _ => bail!("matrix index {index} out of range 0 .. {}", count as i64 - 1),
     }
+}
+
+/// The same for an entry, where a negative index counts from the end.
+pub fn entry_place(index: i64, count: usize) -> Result<usize> {
+    place(if index < 0 { index + count as i64 } else { index }, count)
 }
 
 /// The map with these entries and their degree, in normal form modulo the relations among the target's generators.

@@ -3,7 +3,7 @@ use std::cell::RefCell;
 use m2k_linalg::{Line, MutableMatrix};
 use m2k_runtime::{Error, Native, Result, Table, Value, Vm};
 
-use crate::matrix::{Entries, place};
+use crate::matrix::{Entries, entry_place, place};
 use crate::registry::Registry;
 use crate::ring::Ring;
 
@@ -48,7 +48,8 @@ impl Mutable {
     }
 
     fn place(&self, (row, column): (i64, i64)) -> Result<(usize, usize)> {
-        Ok((self.index(Line::Row, row)?, self.index(Line::Column, column)?))
+        let entries = self.entries.borrow();
+        Ok((entry_place(row, entries.count(Line::Row))?, entry_place(column, entries.count(Line::Column))?))
     }
 }
 
