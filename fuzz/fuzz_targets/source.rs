@@ -4,8 +4,7 @@
 
 use m2k_syntax::Parser;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let text = &m2k_syntax::decode(bytes);
+libfuzzer_sys::fuzz_target!(|text: &str| {
     let _ = m2k_syntax::tokens(text);
     compile_all(Parser::new(text), "");
     compile_all(Parser::new(""), text);

@@ -29,6 +29,6 @@ fn sources(vm: &Vm) -> impl Iterator<Item = (String, String)> {
 
 fn read_package(file: PathBuf) -> Option<(String, String)> {
     let name = file.file_name()?.to_str()?.strip_suffix(".m2").filter(|_| file.is_file())?;
-    let text = m2k_syntax::decode(&std::fs::read(&file).ok()?);
+    let text = String::from_utf8_lossy(&std::fs::read(&file).ok()?).into_owned();
     text.contains("newPackage").then(|| (name.to_owned(), text))
 }

@@ -118,6 +118,7 @@ def test_a_file_means_the_same_however_it_was_saved(m2k, tmp_path, way):
     assert m2k("--script", "é ü.m2").stdout == "(2, 3)\n"
 
 
-def test_a_string_keeps_bytes_that_are_not_utf8(m2k, tmp_path):
-    (tmp_path / "old.m2").write_bytes(b'print(ascii "\xe9\\n\xff", ascii ///\xe9///)')
-    assert m2k("--script", "old.m2").stdout == "({233, 10, 255}, {233})\n"
+def test_a_string_that_is_not_utf8_is_refused(m2k, tmp_path):
+    (tmp_path / "old.m2").write_bytes('print "é"'.encode("latin-1"))
+    run = m2k("--script", "old.m2")
+    assert run.stdout == "" and "not UTF-8" in run.stderr

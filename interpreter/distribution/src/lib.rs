@@ -12,7 +12,7 @@ use std::path::Path;
 
 fn read(file: &Path) -> Result<String> {
     std::fs::read(file)
-        .map(|bytes| m2k_syntax::decode(&bytes))
+        .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
         .with_context(|| format!("cannot read {}", file.display()))
 }
 

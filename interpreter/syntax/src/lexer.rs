@@ -1,6 +1,5 @@
 //! Turns text into tokens, a line at a time and only when the parser asks.
 
-use crate::encoding::encode;
 use crate::{Literal, Operator, Position, SyntaxError};
 use pest::Parser as _;
 use std::collections::VecDeque;
@@ -111,6 +110,9 @@ fn tokenize(text: &str, mut position: Position) -> (Vec<Token>, usize, Position)
 
 fn classify(rule: Rule, text: &str) -> Result<Kind, String> {
     Ok(match rule {
+        Rule::word | Rule::string | Rule::raw_string | Rule::stray if text.contains(char::REPLACEMENT_CHARACTER) => {
+            return Err("text that is not UTF-8; save the file in that encoding".into());
+        }
         Rule::word | Rule::mark | Rule::operator => {
             Operator::find(text).map_or_else(|| Kind::Name(text.into()), Kind::Operator)
         }
@@ -160,7 +162,7 @@ fn unescape(text: &str) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::with_capacity(text.len());
     let mut rest = text;
     while let Some((plain, escape)) = rest.split_once('\\') {
-        encode(plain, &mut bytes);
+        bytes.extend(plain.bytes());
         let letter = escape.chars().next().unwrap_or('\\');
         let hexadecimal = |count: usize| {
             let digits = escape.get(1..=count).filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
@@ -189,7 +191,7 @@ fn unescape(text: &str) -> Result<Vec<u8>, String> {
         }
         rest = &escape[length..];
     }
-    encode(rest, &mut bytes);
+    bytes.extend(rest.bytes());
     Ok(bytes)
 }
 
@@ -197,10 +199,10 @@ fn unescape(text: &str) -> Result<Vec<u8>, String> {
 fn undouble_slashes(mut text: &str) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(text.len());
     while let Some(run) = text.find("////") {
-        encode(&text[..=run], &mut bytes);
+        bytes.extend(text[..=run].bytes());
         text = &text[run + 2..];
     }
-    encode(&text[..text.len() - 3], &mut bytes);
+    bytes.extend(text[..text.len() - 3].bytes());
     bytes
 }
 

@@ -119,7 +119,7 @@ pub fn find_in(folders: impl IntoIterator<Item = PathBuf>, name: &Path) -> Optio
 fn run_file(vm: &mut Vm, file: &Path, run: impl FnOnce(&mut Vm, Reader) -> Result<()>) -> Result<()> {
     let name = file.display().to_string();
     // A pipe or a device may keep the reader waiting.
-    let read = || std::fs::read(file).map(|bytes| m2k_syntax::decode(&bytes));
+    let read = || std::fs::read(file).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
     let text = if file.is_file() { read() } else { vm.stoppably(read)? };
     let text = text.map_err(|error| Error::new(format!("cannot read \"{name}\": {error}")))?;
     let whole_path = std::path::absolute(file)?;

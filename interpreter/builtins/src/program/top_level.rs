@@ -66,7 +66,7 @@ fn host_line(vm: &mut Vm, prompt: &str) -> Option<String> {
     vm.pending_alarm = None;
     let path = vm.dictionary_path().unwrap_or_default();
     let line = vm.host.read_line(prompt, &|prefix| super::completions(&path, prefix));
-    let line = line.map(|line| m2k_syntax::decode(&line));
+    let line = line.map(|line| String::from_utf8_lossy(&line).into_owned());
     if let (Some(line), true) = (&line, vm.state::<TopLevel>().echo.get()) {
         write_output(vm, format!("{}\n", line.trim_end_matches(['\n', '\r'])).as_bytes()).ok()?;
     }
