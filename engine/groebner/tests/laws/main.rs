@@ -357,7 +357,7 @@ fn long_divisions_over_the_rationals_agree() {
             .map(|algorithm| computed(&matrix, algorithm, Options::default()).remainder(&dividends).unwrap());
         assert_eq!(fast.columns(), slow.columns(), "seed {seed}");
         let mut computation = computed(&matrix, Algorithm::F4, Options::default());
-        assert!(computation.contains(&dividends.sub(&fast).unwrap()).unwrap());
+        assert!(computation.contains(&dividends.add(&fast.neg().unwrap()).unwrap()).unwrap());
         assert_eq!(computation.contains(&dividends).unwrap(), fast.is_zero());
     }
 }
