@@ -6,7 +6,7 @@ use std::ffi::c_void;
 use libmimalloc_sys::{mi_free, mi_malloc, mi_realloc, mi_zalloc};
 use mimalloc::MiMalloc;
 
-use crate::memory::{note_refusal, note_request};
+use crate::memory::{in_any_arena, note_refusal, note_request};
 use crate::stoppable::{exchange_block, fail_this_call, without_stopping};
 
 pub struct Allocator;
@@ -48,8 +48,12 @@ fn obtain<T>(size: usize, filled: bool, allocate: impl Fn() -> *mut T + Copy) ->
 #[inline(never)]
 fn obtain_after_refusal<T>(allocate: impl Fn() -> *mut T) -> *mut T {
     let block = without_stopping(|| {
+        let block = in_any_arena(&allocate);
+        if !block.is_null() {
+            return block;
+        }
         note_refusal();
-        allocate()
+        in_any_arena(&allocate)
     });
     if block.is_null() {
         fail_this_call();

@@ -19,6 +19,8 @@ const RESERVED_ADDRESSES: u64 = 512 << 20;
 const LARGEST_STACK: u64 = 1 << 30;
 /// Small enough to be cut from what a failed computation has freed.
 const SPARE_PIECE: usize = 6 << 20;
+/// Under `ulimit`, in kilobytes.
+const LARGEST_IN_ARENA: c_long = 16 << 10;
 
 static LIMIT: AtomicUsize = AtomicUsize::new(usize::MAX);
 static EXCEEDED: AtomicBool = AtomicBool::new(false);
@@ -54,7 +56,7 @@ fn address_limit() -> Option<u64> {
 /// allocation.
 pub extern "C" fn economize_addresses() {
     const KILOBYTES: [(mi_option_t, c_long); 2] =
-        [(mi_option_arena_reserve, 64 << 10), (mi_option_arena_max_object_size, 16 << 10)];
+        [(mi_option_arena_reserve, 64 << 10), (mi_option_arena_max_object_size, LARGEST_IN_ARENA)];
     if address_limit().is_some() {
         // SAFETY: no other thread exists yet.
         KILOBYTES.into_iter().for_each(|(option, size)| unsafe { mi_option_set(option, size) });
@@ -64,6 +66,19 @@ pub extern "C" fn economize_addresses() {
             libc::mallopt(libc::M_ARENA_MAX, 1)
         };
     }
+}
+
+/// Makes a request for which the system has no addresses left among those that freed small blocks still hold.
+pub(crate) fn in_any_arena<T>(allocate: impl FnOnce() -> T) -> T {
+    // SAFETY: the option is only a hint, and any thread may see either value.
+    let set_largest = |kilobytes| unsafe { mi_option_set(mi_option_arena_max_object_size, kilobytes) };
+    if address_limit().is_none() {
+        return allocate();
+    }
+    set_largest(1 << 20);
+    let block = allocate();
+    set_largest(LARGEST_IN_ARENA);
+    block
 }
 
 /// For the interpreter's thread.
