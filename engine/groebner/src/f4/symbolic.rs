@@ -33,6 +33,9 @@ pub enum Divisors {
     Itself,
 }
 
+/// Is asked about each term, with its component and exponents.
+type FindDivisors<'a> = &'a (dyn Fn(&[u64], usize, &[i32]) -> Divisors + Sync);
+
 /// The terms of a polynomial from place `first` on, to be multiplied and added to a list.
 struct Job {
     list: u32,
@@ -224,8 +227,8 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    /// Adds the reducers. `divisors` is asked about each term, with its component and exponents.
-    pub fn finish(mut self, divisors: &(dyn Fn(&[u64], usize, &[i32]) -> Divisors + Sync)) -> Result<(Plan, Columns)> {
+    /// Adds the reducers.
+    pub fn finish(mut self, divisors: FindDivisors) -> Result<(Plan, Columns)> {
         let mut next = 0;
         loop {
             if self.table.len() < next + SEARCH_BATCH {
@@ -256,11 +259,7 @@ impl<'a> Builder<'a> {
 
     /// The reducible monomials among these. Of their divisors it keeps the shortest, followed by those that would be
     /// cheaper still if they had a list.
-    fn search(
-        &self,
-        numbers: std::ops::Range<usize>,
-        divisors: &dyn Fn(&[u64], usize, &[i32]) -> Divisors,
-    ) -> Result<Vec<(u32, Divisors)>> {
+    fn search(&self, numbers: std::ops::Range<usize>, divisors: FindDivisors) -> Result<Vec<(u32, Divisors)>> {
         self.ring.interrupt().check()?;
         let (mut found, mut exponents) = (Vec::with_capacity(numbers.len()), vec![0; self.ring.variables()]);
         let shape = |polynomial: u32| self.store.shapes[polynomial as usize];
