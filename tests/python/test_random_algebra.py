@@ -1,4 +1,4 @@
-"""Random cases obey their laws on any vector path and number of threads, and agree with the Macaulay2 that $M2_REFERENCE names."""
+"""Random cases obey their laws on any vector path and thread count, and agree with the program $M2_REFERENCE."""
 
 import os
 

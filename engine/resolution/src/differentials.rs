@@ -19,6 +19,9 @@ const RANK_CERTAINTY: Certainty = Certainty::Bits(82);
 /// For each level, the rank of the constant part of its map in each degree where there could be one.
 pub type Ranks = Vec<BTreeMap<Degree, usize>>;
 
+/// The reducer of each column, and each element's multipliers.
+type Solution<T> = (Vec<Term>, Vec<SparseRow<T>>);
+
 /// The images of a level's elements, without their lead terms, whose coefficients are one.
 #[derive(Default)]
 pub struct Tails<T = u32> {
@@ -197,8 +200,7 @@ impl<'a, A: Arithmetic> System<'a, A> {
         Ok(start..self.columns.len())
     }
 
-    /// The reducer of each column, and each element's multipliers.
-    fn solve(&mut self, elements: &[u32]) -> Result<(Vec<Term>, Vec<SparseRow<A::Value>>)> {
+    fn solve(&mut self, elements: &[u32]) -> Result<Solution<A::Value>> {
         let (mut rows, mut ranges) = (Vec::with_capacity(elements.len()), Vec::new());
         for &element in elements {
             let multiple = self.step.level.leads[element as usize];

@@ -67,7 +67,7 @@ impl<'a> Problem<'a> {
         let grading = Grading::find(&rows[0], &occurring, random)?;
         let views: Vec<_> = polynomials.iter().zip(&rows).map(|(f, rows)| View::new(&grading, f, rows)).collect();
         let fits = views.iter().all(|view| view.image_size() <= LARGEST_IMAGE && (view.degree as u64) < modulus.prime);
-        fits.then(|| Self { ring, grading, views, modulus, is_integral })
+        fits.then_some(Self { ring, grading, views, modulus, is_integral })
     }
 
     /// Whether the first polynomial is large and has a good part of all terms that its degrees allow.

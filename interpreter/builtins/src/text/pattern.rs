@@ -67,10 +67,10 @@ impl Pattern {
             Pattern::Backtracking(regex) => {
                 let text = str::from_utf8(text)?;
                 let search = || {
-                    let found = regex.captures_from_pos(text, text.ceil_char_boundary(start))?;
+                    let found = regex.captures_from_pos(text, text.ceil_char_boundary(start)).map_err(Box::new)?;
                     Ok(found.map(|groups| groups.iter().map(|group| Some(group?.range())).collect()))
                 };
-                let found: fancy_regex::Result<_> =
+                let found: std::result::Result<_, Box<fancy_regex::Error>> =
                     if text.len() > start + LONG_TEXT { vm.stoppably(search)? } else { search() };
                 Ok(found?)
             }
