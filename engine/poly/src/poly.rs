@@ -10,13 +10,28 @@ use crate::Monomial;
 pub struct Terms {
     width: usize,
     slots: Vec<i32>,
-    /// The monomials that come after those in `slots` are the last ones of this list.
-    shared: Option<SharedMonomials>,
+    /// The monomials that come after those in `slots`.
+    shared: Option<Arc<SharedTail>>,
     pub(crate) coefficients: Vec<Scalar>,
 }
 
 /// The slots of descending monomials in which many polynomials end, as those of a Gröbner basis do.
 pub type SharedMonomials = Arc<Vec<i32>>;
+
+#[derive(Debug)]
+struct SharedTail {
+    monomials: SharedMonomials,
+    /// The place of each monomial, counted from the end of the list. Empty if none is skipped.
+    picks: Box<[u32]>,
+}
+
+impl SharedTail {
+    /// The last monomial has number 1.
+    fn counted_from_end(&self, number: usize, width: usize) -> &Monomial {
+        let place = self.picks.get(number - 1).map_or(number, |&place| place as usize);
+        &self.monomials[self.monomials.len() - place * width..][..width]
+    }
+}
 
 static NO_TERMS: Terms = Terms { width: 0, slots: Vec::new(), shared: None, coefficients: Vec::new() };
 
@@ -76,19 +91,16 @@ impl Terms {
         shared: &SharedMonomials,
         coefficients: impl ExactSizeIterator<Item = Scalar>,
     ) -> Poly {
-        let (own, count) = (self.len(), coefficients.len());
-        self.coefficients.reserve_exact(count);
+        let own = self.len();
+        self.coefficients.reserve_exact(coefficients.len());
         self.coefficients.extend(coefficients);
-        let zeros = self.coefficients[own..].iter().filter(|c| c.is_zero()).count();
-        if zeros == 0 && count > 0 {
-            return Self { shared: Some(shared.clone()), ..self }.finish();
+        let (tail, mut picks) = (&self.coefficients[own..], Box::default());
+        if tail.iter().any(Scalar::is_zero) {
+            picks = tail.iter().rev().zip(1..).filter(|(c, _)| !c.is_zero()).map(|(_, place)| place).collect();
+            self.coefficients.retain(|c| !c.is_zero());
+            self.coefficients.shrink_to_fit();
         }
-        self.slots.reserve_exact((count - zeros) * self.width);
-        for (index, _) in self.coefficients[own..].iter().enumerate().filter(|(_, c)| !c.is_zero()) {
-            self.slots.extend_from_slice(&shared[shared.len() - (count - index) * self.width..][..self.width]);
-        }
-        self.coefficients.retain(|c| !c.is_zero());
-        self.finish()
+        Self { shared: Some(Arc::new(SharedTail { monomials: shared.clone(), picks })), ..self }.finish()
     }
 
     #[inline]
@@ -110,8 +122,8 @@ impl Terms {
     pub fn monomial(&self, index: usize) -> &Monomial {
         let start = index * self.width;
         self.slots.get(start..start + self.width).unwrap_or_else(|| {
-            let shared = self.shared.as_deref().map_or(&[][..], Vec::as_slice);
-            &shared[shared.len() - (self.len() - index) * self.width..][..self.width]
+            let tail = self.shared.as_deref().expect("the index is that of a term");
+            tail.counted_from_end(self.len() - index, self.width)
         })
     }
 

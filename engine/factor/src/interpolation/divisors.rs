@@ -24,13 +24,13 @@ pub(crate) fn gcd(ring: &Ring, f: &Poly, g: &Poly) -> Result<Option<Poly>> {
         if common.len() == 1 {
             return Ok(Some(ring.one()));
         }
-        // FLINT's dense interpolation needs no division.
-        if problem.is_dense() && common.len() < first[0].len() {
-            break;
-        }
         // Of the divisor and its cofactor in f, the one of lower degree is likely to have fewer terms.
         let is_cofactor = 2 * common.len() > first[0].len() + 1;
         let length = if is_cofactor { first[0].len() + 1 - common.len() } else { common.len() };
+        // FLINT's dense interpolation needs no division, but it is slow to find a small part of something large.
+        if problem.is_dense() && 4 * length > first[0].len() {
+            break;
+        }
         let accept = |found: Vec<Poly>| {
             let Some(other) = exact_quotient(ring, f, &found[0])? else { return Ok(None) };
             let divisor = if is_cofactor { ring.normalize(&other)? } else { found[0].clone() };
