@@ -21,7 +21,7 @@ pub type SharedMonomials = Arc<Vec<i32>>;
 #[derive(Debug)]
 struct SharedTail {
     monomials: SharedMonomials,
-    /// The place of each monomial, counted from the end of the list. Empty if none is skipped.
+    /// The places of the monomials, both counted from the end. Empty if none is skipped.
     picks: Box<[u32]>,
 }
 
@@ -84,22 +84,22 @@ impl Terms {
         }
     }
 
-    /// The polynomial of the terms so far, followed by these coefficients, which may be zero, on the last monomials
-    /// of `shared`.
+    /// The polynomial of the terms so far, followed by more. Each has a coefficient, which may be zero, and the place
+    /// of its monomial in `shared`, where the last has place 1.
     pub fn finish_with(
         mut self,
         shared: &SharedMonomials,
-        coefficients: impl ExactSizeIterator<Item = Scalar>,
+        terms: impl ExactSizeIterator<Item = (Scalar, u32)>,
     ) -> Poly {
-        let own = self.len();
-        self.coefficients.reserve_exact(coefficients.len());
-        self.coefficients.extend(coefficients);
-        let (tail, mut picks) = (&self.coefficients[own..], Box::default());
-        if tail.iter().any(Scalar::is_zero) {
-            picks = tail.iter().rev().zip(1..).filter(|(c, _)| !c.is_zero()).map(|(_, place)| place).collect();
-            self.coefficients.retain(|c| !c.is_zero());
-            self.coefficients.shrink_to_fit();
+        let mut picks = Vec::with_capacity(terms.len());
+        self.coefficients.reserve_exact(terms.len());
+        for (coefficient, place) in terms.filter(|(coefficient, _)| !coefficient.is_zero()) {
+            self.coefficients.push(coefficient);
+            picks.push(place);
         }
+        self.coefficients.shrink_to_fit();
+        picks.reverse();
+        let picks = if picks.last() == Some(&(picks.len() as u32)) { Box::default() } else { picks.into() };
         Self { shared: Some(Arc::new(SharedTail { monomials: shared.clone(), picks })), ..self }.finish()
     }
 

@@ -89,14 +89,14 @@ impl<A: Arithmetic> F4<A> {
         Ok(())
     }
 
-    pub fn exporter(&self) -> Exporter<'_> {
-        Exporter::new(&self.problem.ring, &self.store)
+    pub fn exporter(&self, polynomials: &[u32]) -> Result<Exporter<'_>> {
+        Exporter::new(&self.problem.ring, &self.store, polynomials)
     }
 
     /// A part of the result, monic, with the coefficients that `scalar` makes of the values.
     pub fn extract(&mut self, part: Part, scalar: impl Fn(&A, A::Value) -> Scalar + Sync) -> Result<Vec<Vector>> {
         self.with_part(part, |f4, polynomials| {
-            let exporter = f4.exporter();
+            let exporter = f4.exporter(polynomials)?;
             let export = |&polynomial: &u32| {
                 let tail = &f4.coefficients[polynomial as usize];
                 exporter.vector(polynomial, Scalar::ONE, |place| scalar(&f4.settings.arithmetic, tail[place]))

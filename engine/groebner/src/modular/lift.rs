@@ -180,7 +180,7 @@ impl<'a> Lift<'a> {
     }
 
     pub fn export(self) -> Result<Vec<Vector>> {
-        let exporter = self.guide.exporter();
+        let exporter = self.guide.exporter(self.polynomials)?;
         let export = |(&polynomial, mut tail): (&u32, Fractions)| {
             exporter
                 .vector(polynomial, tail.denominator.into(), |place| std::mem::take(&mut tail.numerators[place]).into())
