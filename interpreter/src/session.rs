@@ -79,13 +79,14 @@ pub enum Completeness {
 
 /// It must stay on one thread, whose stack should be large: deep values are walked recursively.
 pub struct Session {
-    vm: Vm,
+    /// Paused tasks refer to it, so it must not move.
+    vm: Box<Vm>,
     echo_input: bool,
 }
 
 impl Session {
     pub fn new(options: Options, host: Box<dyn Host>, interrupt: Arc<AtomicBool>) -> Result<Session, Stop> {
-        let mut session = Session { vm: Vm::new(host, interrupt), echo_input: options.echo_input };
+        let mut session = Session { vm: Box::new(Vm::new(host, interrupt)), echo_input: options.echo_input };
         crate::register_builtins(&mut session.vm);
         session.reporting(|vm| start(vm, &options))?;
         if options.load_init_file {

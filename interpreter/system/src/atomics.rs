@@ -1,5 +1,6 @@
 //! `AtomicInt` and `Mutex`. Tasks take turns on one thread, so plain cells serve.
 
+use crate::scheduler;
 use m2k_runtime::{Handle, Native, Result, Table, Value, Vm, bail};
 use std::cell::Cell;
 
@@ -35,8 +36,8 @@ pub fn register(vm: &mut Vm) {
 
     vm.define_type("Mutex", "Thing");
     vm.install("NewMethod", "Mutex", |class: Table| Handle::new(&class, Mutex(false.into())));
-    vm.install("lock", "Mutex", |mutex: Handle<Mutex>| lock(&mutex));
-    vm.install("tryLock", "Mutex", |mutex: Handle<Mutex>| lock(&mutex));
+    vm.install("lock", "Mutex", |vm: &mut Vm, mutex: Handle<Mutex>| lock(vm, &mutex));
+    vm.install("tryLock", "Mutex", |mutex: Handle<Mutex>| try_lock(&mutex));
     vm.install("unlock", "Mutex", |mutex: Handle<Mutex>| mutex.0.set(false));
     vm.install("lock", "Mutex Function", |vm: &mut Vm, mutex: Value, function: Value| {
         vm.bound([mutex, function], call_locked)
@@ -52,14 +53,19 @@ pub fn register(vm: &mut Vm) {
     }
 }
 
-/// Its holder cannot go on while this task waits, so waiting would never end.
-fn lock(mutex: &Mutex) -> Result<()> {
+/// Fails rather than wait for a holder that cannot go on.
+fn lock(vm: &mut Vm, mutex: &Mutex) -> Result<()> {
+    scheduler::run_until(vm, None, || !mutex.0.get())?;
+    try_lock(mutex)
+}
+
+fn try_lock(mutex: &Mutex) -> Result<()> {
     if mutex.0.replace(true) { bail!("the mutex is already locked") } else { Ok(()) }
 }
 
 fn call_locked(vm: &mut Vm, bound: &[Value], arguments: &[Value]) -> Result {
     let mutex: Handle<Mutex> = bound[0].to()?;
-    lock(&mutex)?;
+    lock(vm, &mutex)?;
     let result = vm.call(&bound[1], arguments);
     mutex.0.set(false);
     result

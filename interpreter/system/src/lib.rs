@@ -8,6 +8,7 @@ mod paths;
 mod processes;
 mod sockets;
 mod stream;
+mod scheduler;
 mod tasks;
 mod time;
 mod waiting;

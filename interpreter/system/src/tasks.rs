@@ -1,11 +1,14 @@
-//! Tasks. One thread interprets, so a scheduled task runs, to its end, when the program waits: in `taskResult`,
-//! `isReady` or `sleep`.
+//! Tasks, and what follows when one ends.
 
-use m2k_runtime::{Arguments, Handle, Native, Result, Unwind, Value, Vm, bail};
+use crate::scheduler::{self, enqueue};
+use m2k_runtime::{Arguments, Handle, Native, Result, Value, Vm, bail};
 use std::cell::{Cell, RefCell};
-use std::collections::VecDeque;
+use std::time::{Duration, Instant};
 
-type TaskHandle = Handle<Task>;
+/// How long tasks get when the program asks whether one is ready.
+const PATIENCE: Duration = Duration::from_millis(100);
+
+pub type TaskHandle = Handle<Task>;
 
 #[derive(Clone)]
 enum State {
@@ -17,10 +20,13 @@ enum State {
     Canceled,
 }
 
-struct Task {
+pub struct Task {
     function: Value,
     argument: Value,
     state: RefCell<State>,
+    pub is_scheduled: Cell<bool>,
+    /// The tasks that are running inside its turns.
+    pub guests: RefCell<Vec<TaskHandle>>,
     /// The unfinished tasks that it depends on.
     obstacles: Cell<usize>,
     consequences: RefCell<Vec<(Consequence, TaskHandle)>>,
@@ -35,27 +41,23 @@ enum Consequence {
 
 impl Native for Task {}
 
-#[derive(Default)]
-struct Queue(RefCell<VecDeque<TaskHandle>>);
-
 pub fn register(vm: &mut Vm) {
-    vm.set_state(Queue::default());
+    scheduler::register(vm);
     vm.define_type("Task", "Thing");
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     vm.define("maxAllowableThreads", cores);
     vm.define_variable("allowableThreads", cores);
     vm.function("createTask", create);
     vm.function("schedule", |vm: &mut Vm, arguments: Arguments| {
-        let task = Value::pack(&arguments.0).to().or_else(|_| create(vm, arguments))?;
-        Ok(schedule(vm, task))
+        let task: TaskHandle = Value::pack(&arguments.0).to().or_else(|_| create(vm, arguments))?;
+        enqueue(vm, task.clone());
+        Ok(task)
     });
     vm.compiled_methods("taskResult cancelTask isCanceled addStartTask addCancelTask addDependencyTask");
     vm.install("taskResult", "Task", result);
-    vm.install("isReady", "Task", |vm: &mut Vm, task: TaskHandle| {
-        finish(vm, &task).map(|()| matches!(task.state(), State::Done(_)))
-    });
+    vm.install("isReady", "Task", is_ready);
     vm.install("cancelTask", "Task", |task: TaskHandle| task.cancel());
-    vm.install("isCanceled", "Task", |task: TaskHandle| matches!(task.state(), State::Canceled));
+    vm.install("isCanceled", "Task", |task: TaskHandle| task.is_canceled());
     for (name, consequence) in [("addStartTask", Consequence::Start), ("addCancelTask", Consequence::Cancel)] {
         vm.install(name, "Task Task", move |vm: &mut Vm, first: TaskHandle, other: TaskHandle| {
             after(vm, &first, consequence, other)
@@ -81,8 +83,32 @@ impl Task {
         self.state.borrow().clone()
     }
 
-    fn cancel(&self) {
-        if matches!(self.state(), State::Created | State::Running) {
+    pub fn can_start(&self) -> bool {
+        matches!(self.state(), State::Created) && self.is_scheduled.get() && self.obstacles.get() == 0
+    }
+
+    pub fn is_canceled(&self) -> bool {
+        matches!(self.state(), State::Canceled)
+    }
+
+    fn has_ended(&self) -> bool {
+        !matches!(self.state(), State::Created | State::Running)
+    }
+
+    pub fn run(&self, vm: &mut Vm) -> Result {
+        self.state.replace(State::Running);
+        vm.apply(&self.function, &self.argument)
+    }
+
+    pub fn finish(&self, vm: &Vm, result: Option<Value>) {
+        if !self.has_ended() {
+            self.state.replace(State::Done(result));
+            self.consequences.take().into_iter().for_each(|(consequence, other)| after(vm, self, consequence, other));
+        }
+    }
+
+    pub fn cancel(&self) {
+        if !self.has_ended() {
             self.state.replace(State::Canceled);
         }
     }
@@ -98,16 +124,12 @@ fn create(vm: &mut Vm, Arguments(arguments): Arguments) -> Result<TaskHandle> {
         function,
         argument,
         state: State::Created.into(),
+        is_scheduled: false.into(),
+        guests: RefCell::default(),
         obstacles: 0.into(),
         consequences: RefCell::default(),
     };
     Ok(Handle::new(&vm.type_named("Task"), task))
-}
-
-/// A task with obstacles is passed over in the queue, and comes back when one is removed.
-fn schedule(vm: &Vm, task: TaskHandle) -> TaskHandle {
-    vm.state::<Queue>().0.borrow_mut().push_back(task.clone());
-    task
 }
 
 fn after(vm: &Vm, first: &Task, consequence: Consequence, other: TaskHandle) {
@@ -116,53 +138,22 @@ fn after(vm: &Vm, first: &Task, consequence: Consequence, other: TaskHandle) {
             first.consequences.borrow_mut().push((consequence, other))
         }
         (_, Consequence::Cancel) => other.cancel(),
-        (_, Consequence::Start) => drop(schedule(vm, other)),
+        (_, Consequence::Start) => enqueue(vm, other),
         (_, Consequence::Release) => {
             other.obstacles.set(other.obstacles.get() - 1);
-            schedule(vm, other);
+            enqueue(vm, other);
         }
     }
 }
 
-/// Gives whether there was a task in the queue.
-fn run_next(vm: &mut Vm) -> Result<bool> {
-    let Some(task) = vm.state::<Queue>().0.borrow_mut().pop_front() else { return Ok(false) };
-    if !matches!(task.state(), State::Created) || task.obstacles.get() > 0 {
-        return Ok(true);
-    }
-    task.state.replace(State::Running);
-    let outer: Vec<_> = vm.thread_locals.iter().map(|symbol| (symbol.clone(), symbol.get())).collect();
-    outer.iter().for_each(|(symbol, _)| symbol.set(Value::Null));
-    let outcome = vm.apply(&task.function, &task.argument);
-    outer.into_iter().for_each(|(symbol, value)| symbol.set(value));
-    let result = match outcome {
-        Ok(value) => Some(value),
-        Err(error) if matches!(*error.0, Unwind::Failure(_)) => m2k_builtins::report(vm, error).map(|_| None)?,
-        Err(error) => {
-            task.cancel();
-            return Err(error);
-        }
-    };
-    if matches!(task.state(), State::Running) {
-        task.state.replace(State::Done(result));
-        task.consequences.take().into_iter().for_each(|(consequence, other)| after(vm, &task, consequence, other));
-    }
-    Ok(true)
-}
-
-pub fn run_scheduled(vm: &mut Vm) -> Result<()> {
-    while run_next(vm)? {}
-    Ok(())
-}
-
-/// Runs scheduled tasks until this one has run or none is left.
-fn finish(vm: &mut Vm, task: &Task) -> Result<()> {
-    while matches!(task.state(), State::Created) && run_next(vm)? {}
-    Ok(())
+fn is_ready(vm: &mut Vm, task: TaskHandle) -> Result<bool> {
+    scheduler::run_until(vm, Some(Instant::now() + PATIENCE), || task.has_ended())?;
+    Ok(matches!(task.state(), State::Done(_)))
 }
 
 fn result(vm: &mut Vm, task: TaskHandle) -> Result {
-    finish(vm, &task)?;
+    scheduler::run_in_this_turn(vm, &task)?;
+    scheduler::run_until(vm, None, || task.has_ended())?;
     match task.state() {
         State::Done(Some(value)) => {
             task.state.replace(State::Delivered);
@@ -172,6 +163,6 @@ fn result(vm: &mut Vm, task: TaskHandle) -> Result {
         State::Delivered => bail!("task result already retrieved"),
         State::Canceled => bail!("task canceled"),
         State::Created => bail!("the task cannot start: it, or a task that it depends on, was never scheduled"),
-        State::Running => bail!("the task is waiting for the one that asks for its result"),
+        State::Running => bail!("the task is waiting for something that cannot happen"),
     }
 }

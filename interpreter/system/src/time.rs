@@ -1,7 +1,7 @@
 //! Clocks, sleep and alarms.
 
 use crate::waiting::wait_for;
-use crate::{Attempt, tasks};
+use crate::{Attempt, scheduler};
 use m2k_builtins::flush_console;
 use m2k_runtime::{Result, Vm};
 use rustix::time::{ClockId, clock_gettime};
@@ -20,7 +20,8 @@ pub fn register(vm: &mut Vm) {
 /// Scheduled tasks get the time first.
 fn sleep(vm: &mut Vm, duration: Duration) -> Result<i64> {
     let start = Instant::now();
-    tasks::run_scheduled(vm)?;
+    flush_console(vm)?;
+    scheduler::run_until(vm, Some(start + duration), || false)?;
     flush_console(vm)?;
     wait_for(vm, &[], || Ok((start.elapsed() >= duration).then_some(0)))
 }

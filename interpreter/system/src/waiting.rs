@@ -34,7 +34,7 @@ pub fn is_ready(descriptor: impl AsFd, event: PollFlags) -> bool {
     poll(&mut [PollFd::new(&descriptor, event)], Some(&Timespec::default())).is_ok_and(|count| count > 0)
 }
 
-fn pass_on_output(vm: &mut Vm) -> Result<()> {
+pub fn pass_on_output(vm: &mut Vm) -> Result<()> {
     let relays = vm.state::<Relays>();
     let mut arrived = Vec::new();
     relays.0.borrow_mut().retain_mut(|(pipe, stream)| {

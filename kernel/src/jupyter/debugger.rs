@@ -20,6 +20,8 @@ use crate::interpreter_thread::INTERRUPT_POLL;
 /// Front ends name a cell by these around the hash of its text. No such file is written.
 const CELL_PREFIX: &str = "/m2k/cell-";
 const CELL_SUFFIX: &str = ".m2";
+/// The session knows a cell by this and its number.
+pub const CELL_NAME: &str = "cell ";
 const HASH_SEED: u32 = 0xc70f_6907;
 const THREAD: u32 = 1;
 const ERROR_FILTER: &str = "uncaught";
@@ -39,8 +41,8 @@ struct State {
     stops_at_errors: bool,
     /// Lines, by path.
     breakpoints: BTreeMap<String, Vec<u32>>,
-    /// By the names that cells have in the session. A function can be debugged long after its cell has run.
-    cell_hashes: HashMap<String, u32>,
+    /// Of every cell of the session, since a function can be debugged long after its cell has run.
+    cell_hashes: Vec<u32>,
     /// What `source` gives for the paths that are no files.
     texts: HashMap<String, String>,
     inspections: VecDeque<Request>,
@@ -58,7 +60,8 @@ fn cell_path(hash: u32) -> String {
 
 impl State {
     fn path_of(&self, source: &Source) -> String {
-        match (self.cell_hashes.get(&source.name), std::path::absolute(&source.name)) {
+        let number = source.name.strip_prefix(CELL_NAME).and_then(|number| number.parse::<usize>().ok());
+        match (number.and_then(|number| self.cell_hashes.get(number.checked_sub(1)?)), std::path::absolute(&source.name)) {
             (Some(&hash), _) => cell_path(hash),
             (None, Ok(file)) if file.is_file() => file.display().to_string(),
             (None, _) => cell_path(hash(&source.text.borrow())),
@@ -283,9 +286,10 @@ impl Adapter {
     }
 
     /// Notes a cell that is about to run, and gives its debugger if a front end has started one.
-    pub fn follow(self: &Arc<Self>, name: &str, code: &str, request: &Arc<Request>) -> Option<CellDebugger> {
+    pub fn follow(self: &Arc<Self>, number: usize, code: &str, request: &Arc<Request>) -> Option<CellDebugger> {
         let mut state = self.state();
-        state.cell_hashes.insert(name.into(), hash(code));
+        state.cell_hashes.resize(number - 1, 0);
+        state.cell_hashes.push(hash(code));
         self.wants_pause.store(false, Ordering::Relaxed);
         state.is_started.then(|| CellDebugger { adapter: Arc::clone(self), request: Arc::clone(request) })
     }

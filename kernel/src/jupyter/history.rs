@@ -25,7 +25,7 @@ struct Entry {
 
 impl Entry {
     fn size(&self) -> usize {
-        self.code.len() + self.result.len()
+        size_of::<Self>() + self.code.capacity() + self.result.capacity()
     }
 }
 

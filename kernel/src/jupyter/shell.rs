@@ -17,7 +17,7 @@ use jupyter_protocol::{
 use m2k_interpreter::{Failure, Options, Session, Stop, Stream};
 use serde_json::json;
 
-use super::debugger::Adapter;
+use super::debugger::{Adapter, CELL_NAME};
 use super::directives::Directives;
 use super::history::History;
 use super::host::{Cell, NotebookHost};
@@ -232,8 +232,8 @@ impl Shell {
         }
         let stopwatch = timed.then(Stopwatch::start);
         interpreter.cell_count += 1;
-        let name = format!("cell {}", interpreter.cell_count);
-        let debugger = self.debugger.follow(&name, cell, request).map(|debugger| Rc::new(debugger) as _);
+        let name = format!("{CELL_NAME}{}", interpreter.cell_count);
+        let debugger = self.debugger.follow(interpreter.cell_count, cell, request).map(|debugger| Rc::new(debugger) as _);
         let outcome = session.execute_cell(&name, &code, debugger);
         if let Some(report) = stopwatch.map(|stopwatch| stopwatch.report()) {
             self.area

@@ -18,6 +18,10 @@ pub struct Reader {
 #[derive(Default)]
 pub(super) struct OpenScopes(pub std::cell::RefCell<Vec<(Handle<Dictionary>, Location)>>);
 
+pub fn statements_under_way(vm: &Vm) -> usize {
+    vm.state::<OpenScopes>().0.borrow().len()
+}
+
 impl Reader {
     pub fn new(vm: &Vm, source: Rc<Source>) -> Reader {
         let parser = Parser::new(&source.text.borrow());

@@ -22,7 +22,7 @@ mod top_level;
 pub use break_loop::{OuterDebugger, debug_with};
 pub use console::{Console, capture_output, flush_console, write_error, write_output};
 pub use errors::{as_failure, report, warn};
-pub use evaluation::{Reader, evaluate};
+pub use evaluation::{Reader, evaluate, statements_under_way};
 pub use loading::{BundledPackages, Substitutes, find_in, load_file};
 pub use output::{Channel, File};
 pub use packages::finish_core;

@@ -6,6 +6,7 @@ mod container;
 mod dispatch;
 mod doubles;
 mod execute;
+mod fiber;
 mod link;
 mod message;
 mod method;
@@ -15,6 +16,7 @@ mod stack;
 mod variable;
 
 pub use container::{Items, MAX_LENGTH, check_room, checked_length, checked_size, resolve_index};
+pub use fiber::{Fiber, FiberStacks, Resumed};
 pub use method::{Dispatch, Method, MethodOptions};
 pub use operator::{floor_quotient, floor_remainder, operators};
 pub use stack::Place;
@@ -31,7 +33,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 /// or `None` to evaluate it again.
 pub type Debugger = fn(&mut Vm, Error) -> Result<Option<Value>>;
 
-/// Runs before each instruction outside the library, for stepping and profiling.
+/// Runs before each instruction outside the library, for stepping, profiling and the turns of tasks.
 pub type Tracer = fn(&mut Vm) -> Result<()>;
 
 pub struct Vm {
@@ -56,6 +58,8 @@ pub struct Vm {
     pub(crate) known: Known,
     operators: Vec<Value>,
     stack: stack::Stack,
+    /// The way out of the running fiber, or null.
+    exit: *const fiber::Exit,
     cache: dispatch::Cache,
     shielded: bool,
     /// The number of calls that were under way when `cleaning_up` began.
@@ -122,7 +126,8 @@ impl Vm {
             state: FxHashMap::default(),
             known,
             operators,
-            stack: stack::Stack::new(),
+            stack: stack::Stack::of_this_thread(),
+            exit: std::ptr::null(),
             cache: dispatch::Cache::new(),
             shielded: false,
             cleaning_from: None,

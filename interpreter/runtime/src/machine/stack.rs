@@ -1,6 +1,7 @@
 //! The registers and frames of the calls under way.
 
 use super::Vm;
+use crate::value::depth::{FLOOR, native_position};
 use crate::{Closure, Code, Error, Location, Result, Symbol, Value, bail};
 use std::alloc::{Layout, alloc_zeroed, dealloc, handle_alloc_error};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -15,8 +16,10 @@ const NATIVE_RESERVE: usize = 1 << 20;
 pub(super) struct Stack {
     bottom: *mut Value,
     pub top: *mut Value,
+    ceiling: *mut Value,
     pub frames: Vec<Frame>,
-    native_floor: usize,
+    /// The lowest address of the native stack that these calls run on.
+    pub native_end: usize,
 }
 
 /// The closure is kept alive by its caller, or after a tail call by the running loop.
@@ -58,30 +61,28 @@ impl Place {
     }
 }
 
-fn layout() -> Layout {
-    Layout::new::<[Value; REGISTERS]>()
-}
-
-#[inline(always)]
-fn native_position() -> usize {
-    let marker = 0u8;
-    (&raw const marker).addr()
+fn layout(registers: usize) -> Layout {
+    Layout::array::<Value>(registers).expect("the number of registers is a small constant")
 }
 
 impl Stack {
-    pub fn new() -> Stack {
+    pub fn new(registers: usize, native_end: usize) -> Stack {
         // SAFETY: the layout is not empty, and a value of all zeros is null. Untouched pages cost nothing.
-        let bottom = unsafe { alloc_zeroed(layout()) }.cast::<Value>();
+        let bottom = unsafe { alloc_zeroed(layout(registers)) }.cast::<Value>();
         if bottom.is_null() {
-            handle_alloc_error(layout());
+            handle_alloc_error(layout(registers));
         }
-        let room = stacker::remaining_stack().unwrap_or(0).saturating_sub(NATIVE_RESERVE);
-        Stack { bottom, top: bottom, frames: Vec::new(), native_floor: native_position() - room }
+        Stack { bottom, top: bottom, ceiling: bottom.wrapping_add(registers), frames: Vec::new(), native_end }
+    }
+
+    pub fn of_this_thread() -> Stack {
+        FLOOR.set(native_position() - stacker::remaining_stack().unwrap_or(0));
+        Stack::new(REGISTERS, FLOOR.get())
     }
 
     #[inline(always)]
     pub fn has_room(&self, registers: usize) -> bool {
-        self.top.wrapping_add(registers) <= self.bottom.wrapping_add(REGISTERS) && native_position() > self.native_floor
+        self.top.wrapping_add(registers) <= self.ceiling && native_position() > self.native_end + NATIVE_RESERVE
     }
 
     /// Nulls the registers from `first` up to the top, and makes `first` the top.
@@ -101,7 +102,7 @@ impl Stack {
 impl Drop for Stack {
     fn drop(&mut self) {
         // SAFETY: allocated in `new` with this layout.
-        unsafe { dealloc(self.bottom.cast(), layout()) }
+        unsafe { dealloc(self.bottom.cast(), layout(self.ceiling.offset_from_unsigned(self.bottom))) }
     }
 }
 
@@ -194,9 +195,10 @@ impl Vm {
     /// Turns a panic in `body` into an error, and leaves the machine fit for the next statement.
     pub fn catch_panics<T>(&mut self, body: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
         let (top, depth) = (self.stack.top, self.stack.frames.len());
-        let cleaning_from = self.cleaning_from;
+        let (cleaning_from, floor) = (self.cleaning_from, FLOOR.get());
         catch_unwind(AssertUnwindSafe(|| body(self))).unwrap_or_else(|panic| {
             self.cleaning_from = cleaning_from;
+            FLOOR.set(floor);
             self.stack.frames.truncate(depth);
             self.stack.release(top);
             let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());

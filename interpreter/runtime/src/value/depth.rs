@@ -5,19 +5,42 @@ use super::symbol::SymbolData;
 use super::table::TableData;
 use super::{Body, Function, MutableList, Value};
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 const RED_ZONE: usize = 256 << 10;
 const NEW_STACK: usize = 64 << 20;
 
 thread_local! {
+    /// The lowest address of the native stack in use, which changes with the running fiber.
+    pub(crate) static FLOOR: Cell<usize> = const { Cell::new(0) };
     static POSTPONED: RefCell<Vec<Box<dyn Any>>> = const { RefCell::new(Vec::new()) };
+}
+
+#[inline(always)]
+pub(crate) fn native_position() -> usize {
+    let marker = 0u8;
+    (&raw const marker).addr()
+}
+
+#[inline(always)]
+fn is_deep() -> bool {
+    native_position() < FLOOR.get() + RED_ZONE
 }
 
 /// For hashing and comparing, which cannot fail.
 #[inline(always)]
 pub(super) fn descend<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(RED_ZONE, NEW_STACK, work)
+    #[cold]
+    fn on_new_stack<T>(work: impl FnOnce() -> T) -> T {
+        let outer = FLOOR.get();
+        let result = stacker::grow(NEW_STACK, || {
+            FLOOR.set(native_position() - NEW_STACK);
+            work()
+        });
+        FLOOR.set(outer);
+        result
+    }
+    if is_deep() { on_new_stack(work) } else { work() }
 }
 
 /// Near the end of the stack, what a dying value holds is kept for `drop_postponed`.
@@ -27,7 +50,7 @@ fn postpone_if_deep<T: Any>(take: impl FnOnce() -> T) {
     fn postpone(contents: Box<dyn Any>) {
         POSTPONED.with_borrow_mut(|postponed| postponed.push(contents));
     }
-    if stacker::remaining_stack().is_some_and(|room| room < RED_ZONE) {
+    if is_deep() {
         postpone(Box::new(take()));
     }
 }
