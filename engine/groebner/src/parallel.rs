@@ -2,6 +2,7 @@
 
 use m2k_arith::{Interrupt, Result};
 use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::cmp::Ordering;
 
 /// Below this many cycles, waking other threads costs more than it saves.
@@ -10,7 +11,17 @@ const PARALLEL_WORK: usize = 300_000;
 const SORTED_AT_ONCE: usize = 1 << 14;
 
 pub fn threads_for(cycles: usize) -> usize {
-    if cycles >= PARALLEL_WORK { rayon::current_num_threads() } else { 1 }
+    if cycles >= PARALLEL_WORK { threads() } else { 1 }
+}
+
+/// Makes the calling thread one of the workers, so that it need not hand work over and be woken again, and so that
+/// fewer threads keep memory of their own.
+pub fn threads() -> usize {
+    thread_local!(static POOL: Option<ThreadPool> = ThreadPoolBuilder::new().use_current_thread().build().ok());
+    if rayon::current_thread_index().is_none() {
+        POOL.with(|_| ());
+    }
+    rayon::current_num_threads()
 }
 
 pub fn map<T: Send, U: Send>(

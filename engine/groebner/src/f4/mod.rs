@@ -12,7 +12,7 @@ mod trace;
 
 use crate::linear::{self, Arithmetic, Certainty, Field, Modulus, SparseRow, VectorPath};
 use crate::packing::{Packed, Repack, Words};
-use crate::pairs::{Horizon, LeadTerm, Origin, Pairs, Round, Task};
+use crate::pairs::{Horizon, LeadTerm, Origin, Pairs, Round, Stage, Task};
 use crate::parallel;
 use crate::problem::Problem;
 use m2k_arith::{Error, Result};
@@ -67,6 +67,8 @@ pub struct F4<A: Arithmetic = Modulus> {
     arrivals: VecDeque<(u32, Round)>,
     uses_sugar: bool,
     matrices: u32,
+    /// The share of the rows of the last matrix of pairs that did not reduce to zero.
+    yield_of_pairs: f64,
     pub trace: Trace,
     /// A run in a cheaper order, from which the basis may follow by linear algebra.
     detour: Option<Box<Self>>,
@@ -108,6 +110,7 @@ impl<A: Arithmetic> F4<A> {
             elements: Vec::new(),
             arrivals: VecDeque::new(),
             matrices: 0,
+            yield_of_pairs: 0.0,
             trace: Trace::default(),
             detour: None,
         };
@@ -188,7 +191,7 @@ impl<A: Arithmetic> F4<A> {
             let (plan, columns) = self.widening(|f4| f4.select(round, count))?;
             crate::progress::note_matrix(plan.reducers.len() + plan.rows.len(), plan.width);
             let first = self.coefficients.len() as u32;
-            self.eliminate(plan, &columns)?;
+            self.eliminate(plan, &columns, round.stage)?;
             self.pairs.finish_tasks(round, count);
             self.arrivals.extend((first..self.coefficients.len() as u32).map(|polynomial| (polynomial, round)));
         }
@@ -302,11 +305,16 @@ impl<A: Arithmetic> F4<A> {
     }
 
     /// Stores the new rows of the echelon form of a matrix.
-    fn eliminate(&mut self, plan: Plan, columns: &Columns) -> Result<()> {
+    fn eliminate(&mut self, plan: Plan, columns: &Columns, stage: Stage) -> Result<()> {
         // The sum of 1/k² over the matrices is below 2.
         let bits = CERTAINTY_BITS + 1 + 2 * (self.matrices + 1).next_power_of_two().ilog2();
         let certainty = if self.settings.records { Certainty::Exact } else { Certainty::Bits(bits) };
-        let mut echelon = plan.echelon(self.field(), &self.coefficients, certainty)?;
+        // The yield tends to fall.
+        let likely_rank = (0.7 * self.yield_of_pairs * plan.rows.len() as f64) as usize;
+        let mut echelon = plan.echelon(self.field(), &self.coefficients, certainty, likely_rank)?;
+        if stage != Stage::Generators {
+            self.yield_of_pairs = echelon.rows.len() as f64 / plan.rows.len().max(1) as f64;
+        }
         self.matrices += 1;
         let leads = behead(&mut echelon.rows);
         let is_wanted = |&lead: &u32| {

@@ -43,8 +43,9 @@ impl Plan {
         field: Field<A>,
         coefficients: &[Vec<A::Value>],
         certainty: Certainty,
+        likely_rank: usize,
     ) -> Result<Echelon<A::Value>> {
-        self.with_matrix(field, coefficients, |matrix| linear::echelon(field, matrix, certainty))
+        self.with_matrix(field, coefficients, |matrix| linear::echelon(field, matrix, certainty, likely_rank))
     }
 
     pub fn remainders<A: Arithmetic>(

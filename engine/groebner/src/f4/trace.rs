@@ -54,7 +54,7 @@ fn echelon_tails(
     tails: &Tails,
     certainty: Certainty,
 ) -> Result<Option<Vec<SparseRow>>> {
-    let mut rows = plan.echelon(field, tails, certainty)?.rows;
+    let mut rows = plan.echelon(field, tails, certainty, leads.len())?.rows;
     Ok((behead(&mut rows) == leads).then_some(rows))
 }
 

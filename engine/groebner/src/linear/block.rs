@@ -4,7 +4,7 @@
 //! loaded and stored once for eight vector products. That is sound for the columns below the lowest lead among
 //! them; the few entries above it are applied as soon as their row's multiplier is known.
 
-use super::lanes::{Cell, Kernel, Lanes, MOST_LANES};
+use super::lanes::{Cell, Kernel, Lanes, MOST_LANES, prefetch};
 use super::matrix::{Matrix, NONE, Row};
 use super::modulus::LaneModulus;
 use super::{Arithmetic, Field, Modulus, Outcome, scalar_block};
@@ -12,6 +12,8 @@ use m2k_arith::Result;
 use std::ops::Range;
 
 const BUNDLE: usize = 8;
+/// Rows lie all over memory, so each is asked for this many rows ahead.
+const FORESIGHT: usize = 4;
 
 /// Rows with a common column list, whose first `shared` entries are applied together.
 #[derive(Clone, Copy)]
@@ -24,16 +26,22 @@ struct Bundle {
 /// An order in which to apply rows.
 struct Schedule {
     bundles: Vec<Bundle>,
+    /// `NONE` for a row that has its list to itself.
     bundle_of_row: Vec<u32>,
 }
 
 impl Schedule {
     fn new<T>(rows: &[Row<T>]) -> Self {
         let lists = rows.iter().map(|row| row.list as usize + 1).max().unwrap_or(0);
-        let mut open = vec![NONE; lists];
+        let (mut open, mut users) = (vec![NONE; lists], vec![0u8; lists]);
+        rows.iter().for_each(|row| users[row.list as usize] = users[row.list as usize].saturating_add(1));
         let mut bundles: Vec<Bundle> = Vec::new();
         let mut bundle_of_row = Vec::with_capacity(rows.len());
         for (index, row) in rows.iter().enumerate() {
+            if users[row.list as usize] == 1 {
+                bundle_of_row.push(NONE);
+                continue;
+            }
             let length = row.columns.len();
             let slot = &mut open[row.list as usize];
             // A short row would push too much of the others out of the shared part.
@@ -157,7 +165,10 @@ impl<const RUN: usize> Pass<'_, RUN> {
     fn load_combinations<V: Lanes>(&mut self, seed: u64, wrap: V) -> Result<usize> {
         let (rows, field) = (&self.reducer.matrix.rows, self.reducer.field);
         let (mut random, mut draws) = (fastrand::Rng::with_seed(seed), [0; MOST_LANES]);
-        for bundle in &self.reducer.rows.bundles {
+        let schedule = &self.reducer.rows;
+        let singles = (0..rows.len() as u32).filter(|&index| schedule.bundle_of_row[index as usize] == NONE);
+        let singles = singles.map(|index| Bundle { members: [index; BUNDLE], size: 1, shared: 0 });
+        for bundle in schedule.bundles.iter().copied().chain(singles) {
             field.interrupt.check()?;
             let mut terms = Terms::<V>::new();
             for &member in &bundle.members[..bundle.size] {
@@ -180,15 +191,19 @@ impl<const RUN: usize> Pass<'_, RUN> {
     fn eliminate<V: Lanes>(&mut self, modulus: &LaneModulus<V>) -> Result<()> {
         let (rows, schedule) = (&self.reducer.matrix.reducers, &self.reducer.reducers);
         for (index, (row, &bundle)) in rows.iter().zip(&schedule.bundle_of_row).enumerate() {
-            let bundle = &schedule.bundles[bundle as usize];
+            if let Some(later) = rows.get(index + FORESIGHT) {
+                prefetch(later.columns);
+                prefetch(later.coefficients);
+            }
+            let bundle = schedule.bundles.get(bundle as usize).filter(|bundle| bundle.size > 1);
             let sums = V::load(&self.cells[row.lead as usize]);
             if !sums.is_zero() {
                 self.reducer.field.interrupt.check()?;
                 let multiplier = modulus.prime.subtract(modulus.reduce(sums)).fold(modulus.prime);
                 self.cells[row.lead as usize] = multiplier.cell();
-                self.add_unshared(row, if bundle.size == 1 { 0 } else { bundle.shared }, multiplier, modulus.wrap);
+                self.add_unshared(row, bundle.map_or(0, |bundle| bundle.shared), multiplier, modulus.wrap);
             }
-            if bundle.size > 1 && bundle.members[bundle.size - 1] == index as u32 {
+            if let Some(bundle) = bundle.filter(|bundle| bundle.members[bundle.size - 1] == index as u32) {
                 let mut terms = Terms::<V>::new();
                 for &member in &bundle.members[..bundle.size] {
                     let row = &rows[member as usize];

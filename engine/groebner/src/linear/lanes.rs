@@ -57,6 +57,18 @@ pub trait Kernel {
     fn run<V: Lanes, const RUN: usize>(self) -> Self::Output;
 }
 
+/// Starts to load the first cache lines of a row.
+#[inline(always)]
+pub fn prefetch(row: &[u32]) {
+    for _line in row.iter().step_by(MOST_LANES).take(4) {
+        // SAFETY: every such processor has the instruction, which is only a hint.
+        #[cfg(target_arch = "x86_64")]
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(std::ptr::from_ref(_line).cast());
+        }
+    }
+}
+
 /// An instruction set that this processor is known to have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct VectorPath(InstructionSet);

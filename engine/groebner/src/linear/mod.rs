@@ -67,17 +67,19 @@ pub enum Certainty {
     Bits(u32),
 }
 
-/// The reduced echelon form of the rows modulo the reducers.
+/// The reduced echelon form of the rows modulo the reducers. A good guess of its rank saves time.
 pub fn echelon<A: Arithmetic>(
     field: Field<A>,
     matrix: &Matrix<A::Value>,
     certainty: Certainty,
+    likely_rank: usize,
 ) -> Result<Echelon<A::Value>> {
     let pass = matrix.pass_cost() * A::BLOCK_COST;
     let sparse = || SparseReducer::new(field, matrix, Outcome::Remainder);
     let mut budget = sparse().estimate_cost(sparse_row_limit(field, matrix, pass))?.unwrap_or(usize::MAX);
     // The rank and the fill-in decide which way is cheaper, and both are unknown. So the two take turns.
-    let mut block_budget = budget / 2;
+    let is_promising = pass.saturating_mul(likely_rank / field.arithmetic.lanes()) < budget / 2;
+    let mut block_budget = if is_promising { budget / 2 } else { 0 };
     let mut echelon = loop {
         if let Some(echelon) = block_echelon(field, matrix, certainty, block_budget)? {
             break echelon;
@@ -231,5 +233,5 @@ pub fn rank<A: Arithmetic>(
         let is_pivot = matrix.reducers.last().map(|pivot| pivot.lead) != row.lead();
         if is_pivot { &mut matrix.reducers } else { &mut matrix.rows }.push(Row { list, ..row.as_row() });
     }
-    Ok(matrix.reducers.len() + echelon(field, &matrix, certainty)?.rows.len())
+    Ok(matrix.reducers.len() + echelon(field, &matrix, certainty, 0)?.rows.len())
 }

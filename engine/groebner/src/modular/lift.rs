@@ -37,7 +37,7 @@ impl<'a> Lift<'a> {
     }
 
     fn threads(&self) -> usize {
-        if self.parallel { rayon::current_num_threads() } else { 1 }
+        if self.parallel { crate::parallel::threads() } else { 1 }
     }
 
     /// Fails if most primes disagree with the recorded one, which was then unlucky.
