@@ -13,6 +13,10 @@ use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 /// A thread looks at the process's memory each time that it has asked for this much.
 const STRIDE: usize = 32 << 20;
+/// It also does before each request of this size.
+const LARGE_REQUEST: usize = 4 << 20;
+/// Below this, the pages that the allocator keeps are not worth giving back.
+const MODEST: usize = 100 << 20;
 /// The program and the stacks of its lesser threads, which count against `ulimit` without being touched.
 const RESERVED_ADDRESSES: u64 = 512 << 20;
 /// Address space only: pages are touched as deep recursion reaches them.
@@ -23,6 +27,7 @@ const SPARE_PIECE: usize = 6 << 20;
 const LARGEST_IN_ARENA: c_long = 16 << 10;
 
 static LIMIT: AtomicUsize = AtomicUsize::new(usize::MAX);
+static PEAK: AtomicUsize = AtomicUsize::new(MODEST);
 static EXCEEDED: AtomicBool = AtomicBool::new(false);
 static SPARE: [AtomicPtr<c_void>; 16] = [const { AtomicPtr::new(std::ptr::null_mut()) }; 16];
 static INTERRUPT: OnceLock<Arc<AtomicBool>> = OnceLock::new();
@@ -162,10 +167,22 @@ fn stack_position() -> usize {
 
 #[cold]
 fn is_within_limit(more: usize) -> bool {
-    let fits = || memory_stats::memory_stats().is_none_or(|used| used.physical_mem.saturating_add(more) <= limit());
-    fits() || {
+    resident_with(more) <= limit() || {
         release_free_pages();
-        fits()
+        resident_with(more) <= limit()
+    }
+}
+
+fn resident_with(more: usize) -> usize {
+    memory_stats::memory_stats().map_or(0, |used| used.physical_mem.saturating_add(more))
+}
+
+/// Free pages are costly to take again, so they go back only when the process would be larger than ever.
+fn keep_peak_low(more: usize) {
+    if resident_with(more) > PEAK.load(Relaxed) {
+        // SAFETY: it has no precondition.
+        unsafe { libmimalloc_sys::mi_arenas_purge() };
+        PEAK.fetch_max(resident_with(more).min(limit()), Relaxed);
     }
 }
 
@@ -173,13 +190,14 @@ fn is_within_limit(more: usize) -> bool {
 #[inline(always)]
 pub(crate) fn note_request(bytes: usize, filled: bool) {
     let total = REQUESTED.get().wrapping_add(bytes);
-    if total < STRIDE { REQUESTED.set(total) } else { look(if filled { bytes } else { 0 }) }
+    if total < STRIDE && bytes < LARGE_REQUEST { REQUESTED.set(total) } else { look(if filled { bytes } else { 0 }) }
 }
 
 #[cold]
 #[inline(never)]
 fn look(more: usize) {
     REQUESTED.set(0);
+    keep_peak_low(more);
     if !is_within_limit(more) {
         raise();
     } else if !is_interrupted() {

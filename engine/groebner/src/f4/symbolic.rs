@@ -304,8 +304,9 @@ impl<'a> Builder<'a> {
         }
         column_of.fill(NONE);
         plan.reducers.iter().zip(0..).for_each(|(row, index)| column_of[row.lead as usize] = index);
-        plan.reducers =
-            column_of.iter().rev().filter_map(|&index| plan.reducers.get(index as usize)).copied().collect();
+        let mut by_lead = Vec::with_capacity(plan.reducers.len());
+        by_lead.extend(column_of.iter().rev().filter_map(|&index| plan.reducers.get(index as usize)));
+        plan.reducers = by_lead;
         plan.width = ascending.len();
         Ok((plan, Columns { monomials: self.table.into_monomials(), words: self.store.packing.words(), ascending }))
     }

@@ -20,8 +20,8 @@ pub use modulus::Modulus;
 use crate::parallel;
 use block::{BlockReducer, Load};
 use dense::DenseEchelon;
-use m2k_arith::Interrupt;
-use m2k_arith::Result;
+use lanes::MOST_LANES;
+use m2k_arith::{Interrupt, Result};
 use rayon::prelude::*;
 use sparse::SparseReducer;
 use std::hash::{BuildHasher, RandomState};
@@ -81,7 +81,7 @@ pub fn echelon<A: Arithmetic>(
     let is_promising = pass.saturating_mul(likely_rank / field.arithmetic.lanes()) < budget / 2;
     let mut block_budget = if is_promising { budget / 2 } else { 0 };
     let mut echelon = loop {
-        if let Some(echelon) = block_echelon(field, matrix, certainty, block_budget)? {
+        if let Some(echelon) = block_echelon(field, matrix, (certainty, likely_rank), block_budget)? {
             break echelon;
         }
         budget = budget.saturating_mul(3).max(1000);
@@ -144,7 +144,7 @@ fn row_blocks(count: usize, lanes: usize) -> impl Iterator<Item = Load> {
 fn block_echelon<A: Arithmetic>(
     field: Field<A>,
     matrix: &Matrix<A::Value>,
-    certainty: Certainty,
+    (certainty, likely_rank): (Certainty, usize),
     budget: usize,
 ) -> Result<Option<Echelon<A::Value>>> {
     let (pass, lanes) = (matrix.pass_cost() * A::BLOCK_COST, field.arithmetic.lanes());
@@ -167,6 +167,8 @@ fn block_echelon<A: Arithmetic>(
         let rank = dense.rows.len();
         let loads: Vec<Load> = match surplus {
             Some(surplus) if tried >= rank + surplus => break,
+            // A second block would take as much memory again, for nothing.
+            Some(surplus) if tried == 0 && likely_rank + surplus <= lanes / 2 => vec![Load::Random(random.u64(..))],
             Some(_) => cells.iter().map(|_| Load::Random(random.u64(..))).collect(),
             None if tried == matrix.rows.len() => break,
             None => blocks.by_ref().take(cells.len()).collect(),
@@ -233,5 +235,5 @@ pub fn rank<A: Arithmetic>(
         let is_pivot = matrix.reducers.last().map(|pivot| pivot.lead) != row.lead();
         if is_pivot { &mut matrix.reducers } else { &mut matrix.rows }.push(Row { list, ..row.as_row() });
     }
-    Ok(matrix.reducers.len() + echelon(field, &matrix, certainty, 0)?.rows.len())
+    Ok(matrix.reducers.len() + echelon(field, &matrix, certainty, matrix.rows.len().min(MOST_LANES))?.rows.len())
 }
