@@ -140,10 +140,13 @@ splitAlong := (I, bound, length, factors) -> (
         J := I + g;
         (J, if entry#2 == 1 and totalDegree factors == length then entry#1 else last overFunctionField(J, bound),
             entry#1)));
-    if any(factors, entry -> entry#2 > 1) then (I, length) = contracted(I + product polynomials, bound);
-    apply(partsAlong(I, polynomials), factors, (J, entry) -> (J,
-        if isSeparating(factors, length) then entry#1 else if #factors == 1 then length
-        else last overFunctionField(J, bound), entry#1)))
+    -- Adding a factor is far cheaper once the other parts are gone.
+    powers := apply(polynomials, factors, (g, entry) ->
+        if #factors > 1 then fold((f, i) -> (f * g) % I, g, toList(2 .. entry#2)));
+    apply(partsAlong(I, powers), toList(0 ..< #factors), (J, i) -> (
+        (valueOf, n, count) := factors#i;
+        if count > 1 then append(contracted(J + polynomials#i, bound), n)
+        else (J, if isSeparating(factors, length) then n else last overFunctionField(J, bound), n))))
 
 -- The attempts before `start` are known not to split I.
 primesFromAttempt = (I, bound, length, start) -> (

@@ -20,11 +20,32 @@ sortPrimes = primes -> sortedBy(primes, P -> (codim P, P_*))
 requireDecomposable = R -> if not isCommutative R or not (options R).Global or hasInverses R then
     error "decomposition is implemented only in commutative rings with a global order"
 
--- I in a ring with the cheapest monomial order, and the function that brings ideals back.
+-- Small positive weights of the variables for which the generators are forms, if there are any.
+hiddenWeights := I -> (
+    R := ring I;
+    if any(I_*, f -> size f > 1 and isScalar last terms f) then return;
+    exponentsOf := apply(I_*, exponents);
+    differences := count -> flatten apply(exponentsOf, those -> apply(take(those, count), e -> e - last those));
+    gradings := syz matrix differences(4 * numgens R);
+    n := numColumns gradings;
+    if n == 0 or binomial(numgens R - n // 2, n // 2) > 10000 then return;
+    -- The vertices of the polyhedron where all weights are at least 1, of which the bound above limits the number.
+    rays := dualRays(append(apply(entries gradings, d -> append(d, -1)), unitVector(n + 1, n)), n + 1);
+    vertices := for ray in rays list if last ray == 0 then continue else
+        primitiveVector apply(entries gradings, d -> dotProduct(d, drop(ray, -1)));
+    if #vertices == 0 then return;
+    weights := first sortedBy(vertices, sum);
+    if max weights <= 1000 and all(exponentsOf, those -> same apply(those, e -> dotProduct(e, weights))) then weights)
+
+-- I in a ring with the cheapest monomial order and, if it can be had, a grading, and the function that brings ideals back.
 inCheapestOrder = I -> I.cache#GRevLex ??= (
-    blocks := select(toList (options ring I).MonomialOrder, block -> block#0 =!= MonomialSize and block#0 =!= Position);
-    if #blocks == 1 and blocks#0#0 === GRevLex then (I, identity) else (
-        (S, there, back) := reordered(ring I, {}, GRevLex);
+    R := ring I;
+    blocks := select(toList (options R).MonomialOrder, block -> block#0 =!= MonomialSize and block#0 =!= Position);
+    if not isHomogeneous I and (weights := hiddenWeights I) =!= null then (
+        T := R.cache#(symbol Weights, weights) ??= workingRing(coefficientRing R, numgens R, {Degrees => weights});
+        ((map(T, R, generators T)) I, K -> (map(R, T, generators R)) K))
+    else if #blocks == 1 and blocks#0#0 === GRevLex then (I, identity) else (
+        (S, there, back) := reordered(R, {}, GRevLex);
         (there I, K -> back K)))
 
 flatPrimes = I -> I.cache#(symbol minimalPrimes) ??= (

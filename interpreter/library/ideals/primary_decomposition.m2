@@ -33,6 +33,18 @@ componentAtPoint := (I, P) -> (
     while not isSubset(P, next := I + generatorPowers(P, 2)) do P = reducedForm next;
     P)
 
+-- The same holds over the function field of a linear prime, where the lengths tell.
+linearComponent := (I, P) -> (
+    bound := dependentVariables P;
+    length := J -> last overFunctionField(J, bound);
+    (n, J) := (1, P);
+    while length(next := I + generatorPowers(P, n = 2 * n)) > length J do J = next;
+    hull(J, P))
+
+isolatedComponent := (I, P, primes) -> (
+    if #primes > 2 and isField coefficientRing ring I and all(P_*, f -> all(exponents f, e -> sum e <= 1))
+    then linearComponent(I, P) else hull(saturateByAll(I, separators(P, primes)), P))
+
 -- At an isolated prime that does not contain I : radical I, the two are the same.
 decompositionInPlace := (I, primes) -> (
     R := ring I;
@@ -43,8 +55,7 @@ decompositionInPlace := (I, primes) -> (
     reduced := intersectionOfPrimes(I, primes);
     if isSubset(reduced, I) then return apply(primes, P -> (P, P));
     missing := quotient(I, reduced);
-    components := apply(primes, P ->
-        if not isSubset(missing, P) then P else hull(saturateByAll(I, separators(P, primes)), P));
+    components := apply(primes, P -> if isSubset(missing, P) then isolatedComponent(I, P, primes) else P);
     if components =!= primes then missing = quotient(I, reduced = intersectAll(R, components));
     apply(primes, components, identity) | embeddedComponents(I, reduced, missing))
 

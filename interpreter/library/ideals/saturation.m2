@@ -77,9 +77,6 @@ byBestWay := (I, f, limits) -> (
 -- For an ideal of a flat polynomial ring.
 saturateByElement = (I, f) -> byBestWay(I, f, unlimited)
 
--- For forms, the Hilbert series shows this more cheaply than a colon ideal does.
-isRegularModulo := (I, f) -> poincare(I + f) == (1 - (degreesRing ring I)_(degree f)) * poincare I
-
 -- By each of some polynomials, most of which are expected not to divide zero.
 saturateByAll = (I, divisors) -> (
     R := ring I;

@@ -23,10 +23,10 @@ asDegree = (R, d) -> (
     if #d != degreeLength R then error("expected degree to be of length ", toString degreeLength R);
     d)
 
-primitiveVector := v -> if (divisor := gcd v) > 1 then apply(v, e -> e // divisor) else v
+primitiveVector = v -> if (divisor := gcd v) > 1 then apply(v, e -> e // divisor) else v
 
 -- The extreme rays of the cone of forms that are nowhere negative on the vectors, by double description.
-dualRays := (vectors, n) -> (
+dualRays = (vectors, n) -> (
     (free, rays, seen) := (apply(n, i -> unitVector(n, i)), {}, {});
     for d in vectors do (
         project := (v, along) -> primitiveVector(dotProduct(d, along) * v - dotProduct(d, v) * along);
