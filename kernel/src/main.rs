@@ -21,7 +21,7 @@ static ALLOCATOR: m2k_resources::Allocator = m2k_resources::Allocator;
 #[cfg(target_os = "linux")]
 #[used]
 #[unsafe(link_section = ".init_array")]
-static BEFORE_MAIN: extern "C" fn() = m2k_resources::memory::economize_addresses;
+static BEFORE_MAIN: extern "C" fn() = m2k_resources::memory::prepare;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The release of Macaulay2 whose language m2k speaks.

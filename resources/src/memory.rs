@@ -17,6 +17,9 @@ const STRIDE: usize = 32 << 20;
 const LARGE_REQUEST: usize = 4 << 20;
 /// Below this, the pages that the allocator keeps are not worth giving back.
 const MODEST: usize = 100 << 20;
+/// A smaller process does without huge pages: it would touch little of each, and in a virtual machine a new one can
+/// take milliseconds.
+const WORTH_HUGE_PAGES: usize = 48 << 20;
 /// The program and the stacks of its lesser threads, which count against `ulimit` without being touched.
 const RESERVED_ADDRESSES: u64 = 512 << 20;
 /// Address space only: pages are touched as deep recursion reaches them.
@@ -57,9 +60,22 @@ fn address_limit() -> Option<u64> {
     [Resource::As, Resource::Data].into_iter().filter_map(|resource| getrlimit(resource).current).min()
 }
 
-/// Under `ulimit`, has mimalloc give back the addresses of large blocks, which it would keep. Must come before any
-/// allocation.
-pub extern "C" fn economize_addresses() {
+/// Must come before any allocation.
+pub extern "C" fn prepare() {
+    allow_huge_pages(false);
+    economize_addresses();
+}
+
+fn allow_huge_pages(_is_allowed: bool) {
+    // SAFETY: it only sets a hint.
+    #[cfg(target_os = "linux")]
+    unsafe {
+        libc::prctl(libc::PR_SET_THP_DISABLE, usize::from(!_is_allowed), 0usize, 0usize, 0usize)
+    };
+}
+
+/// Under `ulimit`, has mimalloc give back the addresses of large blocks, which it would keep.
+fn economize_addresses() {
     const KILOBYTES: [(mi_option_t, c_long); 2] =
         [(mi_option_arena_reserve, 64 << 10), (mi_option_arena_max_object_size, LARGEST_IN_ARENA)];
     if address_limit().is_some() {
@@ -179,11 +195,9 @@ fn resident_with(more: usize) -> usize {
 
 /// Free pages are costly to take again, so they go back only when the process would be larger than ever.
 fn keep_peak_low(more: usize) {
-    if resident_with(more) > PEAK.load(Relaxed) {
-        // SAFETY: it has no precondition.
-        unsafe { libmimalloc_sys::mi_arenas_purge() };
-        PEAK.fetch_max(resident_with(more).min(limit()), Relaxed);
-    }
+    // SAFETY: it has no precondition.
+    unsafe { libmimalloc_sys::mi_arenas_purge() };
+    PEAK.fetch_max(resident_with(more).min(limit()), Relaxed);
 }
 
 /// Zeroed pages take no room until they are written, so they are not `filled`.
@@ -197,7 +211,13 @@ pub(crate) fn note_request(bytes: usize, filled: bool) {
 #[inline(never)]
 fn look(more: usize) {
     REQUESTED.set(0);
-    keep_peak_low(more);
+    let resident = resident_with(more);
+    if resident > WORTH_HUGE_PAGES {
+        allow_huge_pages(true);
+    }
+    if resident > PEAK.load(Relaxed) {
+        keep_peak_low(more);
+    }
     if !is_within_limit(more) {
         raise();
     } else if !is_interrupted() {
