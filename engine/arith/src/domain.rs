@@ -120,6 +120,9 @@ macro_rules! operation {
         fn $general(&self, a: &Scalar, b: &Scalar) -> Scalar {
             match self {
                 Self::Integers | Self::Rationals => exact!(a $operator b),
+                Self::LargePrime(p) if let (Some(p), Scalar::Small(a), Scalar::Small(b)) = (p.to_i64(), a, b) => {
+                    Scalar::from((i128::from(*a) $operator i128::from(*b)).rem_euclid(p.into()))
+                }
                 Self::Prime(_) | Self::LargePrime(_) => self.reduce(&exact!(a $operator b)),
                 Self::Galois(field) => field.$name(a.residue(), b.residue()).into(),
                 Self::Reals(53) | Self::Complexes(53)
@@ -216,6 +219,7 @@ impl Domain {
             (Self::Integers | Self::Rationals, _) => n.clone(),
             (Self::Prime(field), Scalar::Small(n)) => field.reduce_signed(*n).into(),
             (Self::Prime(field), _) => n.numerator().mod_u(field.prime()).into(),
+            (Self::LargePrime(p), Scalar::Small(n)) if let Some(p) = p.to_i64() => n.rem_euclid(p).into(),
             (Self::LargePrime(p), _) => n.numerator().into_owned().rem_euc(&**p).into(),
             (Self::Galois(field), _) => n.numerator().mod_u(field.prime_field().prime()).into(),
             (Self::Reals(bits) | Self::Complexes(bits), _) => n.to_real(*bits).into(),

@@ -12,7 +12,7 @@ unsafe extern "C" {
     fn arb_get_interval_mpfr(low: *mut mpfr_t, high: *mut mpfr_t, ball: *const arb_struct);
 }
 
-const GUARD_BITS: u32 = 24;
+pub(crate) const GUARD_BITS: u32 = 24;
 /// A ball that is still wide with this many bits beyond eight times the precision sits on a pole or a zero.
 const SPARE_BITS: slong = 2048;
 /// Arb aborts on a polylogarithm whose order does not fit a machine word.
@@ -68,7 +68,8 @@ pub enum Function {
 pub type Enclosure = [[Float; 2]; 2];
 
 /// An initialised `acb`.
-struct Ball(acb_struct);
+#[repr(transparent)]
+pub(crate) struct Ball(acb_struct);
 
 impl Drop for Ball {
     fn drop(&mut self) {
@@ -78,14 +79,14 @@ impl Drop for Ball {
 }
 
 impl Ball {
-    fn zero() -> Ball {
+    pub(crate) fn zero() -> Ball {
         let mut ball = Ball(acb_struct::default());
         // SAFETY: the memory is ours.
         unsafe { flint::acb_init(&mut ball.0) };
         ball
     }
 
-    fn around(enclosure: &Enclosure) -> Ball {
+    pub(crate) fn around(enclosure: &Enclosure) -> Ball {
         let mut ball = Ball::zero();
         for (part, [low, high]) in [&mut ball.0.real, &mut ball.0.imag].into_iter().zip(enclosure) {
             let precision = slong::from(low.prec().max(high.prec()) + GUARD_BITS);
@@ -172,13 +173,35 @@ impl Ball {
         [&self.0.real, &self.0.imag]
     }
 
+    /// A part that may be zero is taken to be.
+    pub(crate) fn center(&self, precision: u32) -> Complex {
+        let [real, imaginary] = self.enclosure(precision + GUARD_BITS).map(|[low, high]| match low <= 0 && high >= 0 {
+            true => Float::new(precision),
+            false => Float::with_val(precision, (low >> 1u32) + (high >> 1u32)),
+        });
+        (real, imaginary).into()
+    }
+
+    pub(crate) fn midpoint(&self) -> Ball {
+        let mut result = Ball::zero();
+        // SAFETY: both are initialised.
+        unsafe { flint::acb_get_mid(&mut result.0, &self.0) };
+        result
+    }
+
+    /// In bits, relative to the larger part.
+    pub(crate) fn accuracy(&self) -> slong {
+        // SAFETY: it is initialised.
+        unsafe { flint::acb_rel_accuracy_bits(&self.0) }
+    }
+
     fn enclosure(&self, precision: u32) -> Enclosure {
         self.parts().map(|part| bounds(part, precision))
     }
 }
 
 /// Arb widens MPFR's range of exponents and leaves it so, which would let numbers grow beyond what rug can handle.
-fn keeping_exponent_range<T>(call: impl FnOnce() -> T) -> T {
+pub(crate) fn keeping_exponent_range<T>(call: impl FnOnce() -> T) -> T {
     // SAFETY: the range is this thread's own, and gets back the values that it had.
     unsafe {
         let (least, greatest) = (mpfr::get_emin(), mpfr::get_emax());
@@ -224,16 +247,11 @@ pub fn approximate(
         // SAFETY: the ball is initialised.
         let (parts_are_accurate, is_accurate) = unsafe {
             let parts = ball.parts().map(|part| flint::arb_rel_accuracy_bits(part) >= wanted);
-            (parts == [true; 2], flint::acb_rel_accuracy_bits(&ball.0) >= wanted)
+            (parts == [true; 2], ball.accuracy() >= wanted)
         };
         let is_last = working > 8 * wanted + SPARE_BITS;
         if parts_are_accurate || is_last && is_accurate {
-            let [real, imaginary] =
-                ball.enclosure(precision + GUARD_BITS).map(|[low, high]| match low <= 0 && high >= 0 {
-                    true => Float::new(precision),
-                    false => Float::with_val(precision, (low >> 1u32) + (high >> 1u32)),
-                });
-            return Ok((real, imaginary).into());
+            return Ok(ball.center(precision));
         }
         if is_last {
             return Ok(Complex::with_val(precision, (Special::Nan, 0)));

@@ -6,6 +6,8 @@ mod integer;
 pub mod matrix;
 pub mod multivariate;
 pub mod primes;
+mod roots;
 pub mod univariate;
 
 pub use detached::{interruptibly, share_allocator};
+pub use roots::roots;

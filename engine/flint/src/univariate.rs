@@ -4,6 +4,7 @@ use std::mem::zeroed;
 
 use flint3_sys::*;
 use m2k_arith::Scalar;
+use rug::Integer;
 
 use crate::integer::Fmpz;
 use crate::matrix::take_rational;
@@ -21,6 +22,45 @@ pub fn extended_gcd(f: &[Scalar], g: &[Scalar], prime: Option<u32>) -> [Vec<Scal
     // SAFETY: the polynomials are distinct.
     unsafe { fmpq_poly_xgcd(&mut d.0, &mut a.0, &mut b.0, &f.0, &g.0) };
     [d, a, b].map(|f| f.coefficients())
+}
+
+/// For the entries of a square matrix, row by row, modulo `prime` or else over QQ.
+pub fn determinant(entries: &[Vec<Scalar>], prime: Option<u32>) -> Vec<Scalar> {
+    let size = entries.len().isqrt() as slong;
+    assert_eq!(entries.len(), (size * size) as usize);
+    // SAFETY: each matrix is square, and what is initialised here is cleared after its last use.
+    unsafe {
+        if let Some(prime) = prime.map(u64::from) {
+            let (mut matrix, mut found) = (zeroed(), Modular::new(prime, []));
+            nmod_poly_mat_init(&mut matrix, size, size, prime);
+            for (place, entry) in (0..).zip(entries) {
+                let entry = Modular::new(prime, entry.iter().map(Scalar::residue));
+                nmod_poly_set(nmod_poly_mat_entry(&matrix, place / size, place % size), &entry.0);
+            }
+            nmod_poly_mat_det(&mut found.0, &matrix);
+            nmod_poly_mat_clear(&mut matrix);
+            return found.coefficients();
+        }
+        let (mut matrix, mut integral, mut found) = (zeroed(), zeroed(), Rationals::new(&[]));
+        fmpz_poly_mat_init(&mut matrix, size, size);
+        let mut scale = Integer::from(1);
+        for (i, row) in (0..).zip(entries.chunks(size.max(1) as usize)) {
+            let common = row.iter().flatten().fold(Integer::from(1), |common, c| common.lcm(c.denominator()));
+            for (j, entry) in (0..).zip(row) {
+                let mut entry = Rationals::new(entry);
+                fmpq_poly_scalar_mul_fmpz(&mut entry.0, &entry.0, &Fmpz::new(&common).0);
+                fmpq_poly_get_numerator(fmpz_poly_mat_entry(&matrix, i, j), &entry.0);
+            }
+            scale *= common;
+        }
+        fmpz_poly_init(&mut integral);
+        fmpz_poly_mat_det(&mut integral, &matrix);
+        fmpq_poly_set_fmpz_poly(&mut found.0, &integral);
+        fmpq_poly_scalar_div_fmpz(&mut found.0, &found.0, &Fmpz::new(&scale).0);
+        fmpz_poly_clear(&mut integral);
+        fmpz_poly_mat_clear(&mut matrix);
+        found.coefficients()
+    }
 }
 
 /// The minimal polynomial of the primitive roots of unity of a positive order.

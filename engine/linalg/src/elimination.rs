@@ -126,6 +126,21 @@ fn reduced_rows(matrix: &Matrix) -> Result<(Lines, Vec<usize>)> {
     Ok((rows, pivots))
 }
 
+/// The same, for each summand on its own if the matrix is a direct sum up to order, as that of a graded map is.
+fn reduced_rows_by_blocks(matrix: &Matrix) -> Result<(Lines, Vec<usize>)> {
+    let mut found = Vec::new();
+    for (rows, columns) in crate::sparse::blocks(matrix) {
+        let (lines, pivots) = reduced_rows(&matrix.select_columns(&columns).select_rows(&rows))?;
+        for (line, pivot) in lines.into_iter().zip(pivots) {
+            let mut whole = vec![Scalar::ZERO; matrix.column_count()];
+            columns.iter().zip(line).for_each(|(&column, c)| whole[column] = c);
+            found.push((whole, columns[pivot]));
+        }
+    }
+    found.sort_by_key(|(_, pivot)| *pivot);
+    Ok(found.into_iter().unzip())
+}
+
 fn require_field(matrix: &Matrix) -> Result<()> {
     if matrix.ring().domain().is_field() { Ok(()) } else { Err(Error::invalid("expected a matrix over a field")) }
 }
@@ -158,7 +173,7 @@ pub fn echelon_form(matrix: &Matrix) -> Result<Matrix> {
 /// A basis of the null space: a column for each free variable, with -1 in its place.
 pub fn kernel(matrix: &Matrix) -> Result<Matrix> {
     require_field(matrix)?;
-    let (rows, pivots) = reduced_rows(matrix)?;
+    let (rows, pivots) = reduced_rows_by_blocks(matrix)?;
     let free: Vec<usize> = (0..matrix.column_count()).filter(|column| pivots.binary_search(column).is_err()).collect();
     let entry = |i: usize, j: usize| match pivots.binary_search(&i) {
         Ok(row) => rows[row][free[j]].clone(),

@@ -61,3 +61,26 @@ pub(crate) fn pivot_columns(matrix: &Matrix, field: &Domain, mut budget: usize) 
     }
     Ok(Some(pivots))
 }
+
+/// The rows and the columns, ascending, of each connected set of nonzero entries.
+pub(crate) fn blocks(matrix: &Matrix) -> Vec<(Vec<usize>, Vec<usize>)> {
+    let mut leaders: Vec<usize> = (0..matrix.row_count()).collect();
+    let leader = |leaders: &mut [usize], mut row: usize| {
+        while leaders[row] != row {
+            leaders[row] = leaders[leaders[row]];
+            row = leaders[row];
+        }
+        row
+    };
+    for pair in matrix.columns().iter().flat_map(|column| column.entries().windows(2)) {
+        let [a, b] = [0, 1].map(|side| leader(&mut leaders, pair[side].0));
+        leaders[b] = a;
+    }
+    let mut blocks = vec![(Vec::new(), Vec::new()); matrix.row_count()];
+    (0..matrix.row_count()).for_each(|row| blocks[leader(&mut leaders, row)].0.push(row));
+    for (index, column) in matrix.columns().iter().enumerate() {
+        column.entries().first().inspect(|(row, _)| blocks[leader(&mut leaders, *row)].1.push(index));
+    }
+    blocks.retain(|(_, columns)| !columns.is_empty());
+    blocks
+}

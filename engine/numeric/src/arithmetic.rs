@@ -35,7 +35,7 @@ macro_rules! operate {
 impl Number {
     /// The result has the least kind that holds both operands, and the lesser of their precisions.
     pub fn combine(&self, operation: Operation, other: &Number) -> Result<Number> {
-        use Number::{Integer as Z, Rational as Q, Real as R};
+        use Number::{Complex as C, Integer as Z, Rational as Q, Real as R};
         if operation == Operation::Divide && other.kind().is_exact() && other.is_zero() {
             return Err(Error::DivisionByZero);
         }
@@ -59,6 +59,17 @@ impl Number {
             (Z(a), R(b)) => operate!(operation, is_slow, &**a, &**b, |x| Float::with_val(precision, x)),
             (R(a), Q(b)) => operate!(operation, is_slow, &**a, &**b, |x| Float::with_val(precision, x)),
             (Q(a), R(b)) => operate!(operation, is_slow, &**a, &**b, |x| Float::with_val(precision, x)),
+            (C(a), C(b)) if operation != Operation::Divide && a.prec() == b.prec() && !is_slow => {
+                let product = |x: &Float, y: &Float| Float::with_val(precision, x * y);
+                let ((re, im), (other_re, other_im)) = ((a.real(), a.imag()), (b.real(), b.imag()));
+                match operation {
+                    Operation::Add => Complex::with_val(precision, &**a + &**b),
+                    Operation::Subtract => Complex::with_val(precision, &**a - &**b),
+                    _ => (product(re, other_re) - product(im, other_im), product(re, other_im) + product(im, other_re))
+                        .into(),
+                }
+                .into()
+            }
             _ => match self.kind().join(other.kind()) {
                 Kind::Interval => self.to_interval(precision).combine(operation, &other.to_interval(precision)).into(),
                 _ => self.combine_complex(operation, other, precision)?,

@@ -3,6 +3,7 @@ use std::collections::BinaryHeap;
 use m2k_arith::{Error, Result, Scalar};
 
 use crate::sums::{Hashed, Sums};
+use crate::univariate_division::Halving;
 use crate::{Monoid, MonomialBuf, MonomialOrder, Poly, Ring};
 
 impl Ring {
@@ -18,6 +19,11 @@ impl Ring {
         if !f.monomials().any(|monomial| leads().any(|(_, lead)| self.monoid().divides(lead, monomial))) {
             return Ok(f.clone());
         }
+        if let [g] = divisors
+            && let Some(halving) = Halving::new(self, f, g)
+        {
+            return Ok(halving.div_rem(f, g)?.1);
+        }
         self.divide_terms(f, divisors, |_, _| {})
     }
 
@@ -28,9 +34,8 @@ impl Ring {
     pub fn div_rem(&self, f: &Poly, g: &Poly) -> Result<(Poly, Poly)> {
         let monoid = self.monoid();
         if monoid.is_global() && !monoid.has_inverses() {
-            let mut quotient = self.terms(0);
-            let remainder = self.divide_terms(f, std::slice::from_ref(g), |c, monomial| quotient.push(c, monomial))?;
-            return Ok((self.collect(quotient), remainder));
+            return Halving::new(self, f, g)
+                .map_or_else(|| self.div_rem_by_terms(f, g), |halving| halving.div_rem(f, g));
         }
         let global = Monoid::new(MonomialOrder::grevlex(self.variables()));
         let global = Self::new(self.domain().clone(), global, self.interrupt().clone());
@@ -48,6 +53,12 @@ impl Ring {
         let back =
             |f, unit: &[i32]| self.mul_term(&Scalar::ONE, unit, &ambient.rename(&global, f, Some)?.unwrap_or_default());
         Ok((back(&quotient, &monoid.multiply(&a, &monoid.power(&b, -1)?)?)?, back(&remainder, &a)?))
+    }
+
+    pub(crate) fn div_rem_by_terms(&self, f: &Poly, g: &Poly) -> Result<(Poly, Poly)> {
+        let mut quotient = self.terms(0);
+        let remainder = self.divide_terms(f, std::slice::from_ref(g), |c, monomial| quotient.push(c, monomial))?;
+        Ok((self.collect(quotient), remainder))
     }
 
     /// `f / g` in the ambient ring, if `g` divides `f`.

@@ -24,6 +24,7 @@ mod poly;
 mod ring;
 mod ring_map;
 mod sums;
+mod univariate_division;
 mod vector;
 
 pub use basis::BasisRequest;

@@ -92,6 +92,7 @@ impl Ring {
     }
 
     /// The sign of sorting the skew variables of `left * right`, or 0 if one is repeated.
+    #[inline]
     pub fn skew_sign(&self, left: &Monomial, right: &Monomial) -> i32 {
         let (mut passed, mut swaps) = (0, 0);
         for &variable in self.skew_variables() {

@@ -32,6 +32,10 @@ pub fn register(vm: &mut Vm) {
     vm.primitive("engineCharacteristicPolynomial", |matrix: Entries, ring: Ring| {
         Result::Ok(ring.value(m2k_factor::characteristic_polynomial(&ring.engine, &matrix.matrix)?))
     });
+    vm.primitive("engineRoots", |f: Element, precision: u32| {
+        let found = m2k_factor::roots(&f.ring.engine, &f.poly, precision)?;
+        Result::Ok(found.into_iter().map(Value::from).collect::<Value>())
+    });
     vm.primitive("engineConwayPolynomial", |prime: u32, degree: u32| {
         m2k_factor::conway_polynomial(prime, degree.min(1 << 16))
     });

@@ -66,6 +66,12 @@ fn determinant(matrix: &Matrix, expand: Option<bool>) -> m2k_arith::Result<Poly>
     if expand != Some(true) && entries.all(|(_, f)| f.as_constant().is_some()) {
         return ring.reduce(ring.constant(m2k_linalg::determinant(matrix)?));
     }
+    if expand.is_none()
+        && matrix.row_count() > LARGEST_EXPANSION / 2
+        && let Some(found) = m2k_factor::univariate_determinant(matrix)?
+    {
+        return ring.reduce(found);
+    }
     let is_dense_in_few = matrix.row_count() > LARGEST_EXPANSION && ring.variables() < matrix.row_count();
     if expand.unwrap_or(!is_dense_in_few) || !ring.is_commutative() || !ring.domain().is_exact() {
         return matrix.cofactor_determinant();

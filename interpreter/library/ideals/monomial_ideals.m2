@@ -77,8 +77,12 @@ isBorel = method(TypicalValue => Boolean)
 isBorel MonomialIdeal := I -> all(I_*, m -> all(borelMoves m, n -> n % I == 0))
 borel = method()
 borel MonomialIdeal := I -> (
-    while not isBorel I do I = monomialIdeal(I_* | flatten apply(I_*, borelMoves));
-    I)
+    (seen, fresh) := (new MutableHashTable, exponentsOf I);
+    moved := (e, i) -> replace(i, e#i - 1, replace(i - 1, e#(i - 1) + 1, e));
+    while #fresh > 0 do fresh = flatten for e in fresh list if seen#?e then continue else (
+        seen#e = true;
+        for i from 1 to #e - 1 list if e#i > 0 then moved(e, i) else continue);
+    monomialIdeal matrix(ring I, {apply(keys seen, e -> (ring I)_e)}))
 borel Matrix := f -> generators borel monomialIdeal f
 
 polarize = method(Options => {VariableBaseName => "z"})

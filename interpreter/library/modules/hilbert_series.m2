@@ -131,6 +131,14 @@ seriesBelow := (M, order) -> (
         while (more := cut(shift * series)) != 0 do (series += more; shift *= shift));
     series)
 
+-- The same, up to a weight at least. Values tend to be asked for in a row, so it is kept, and grows by leaps.
+seriesBeyond := (M, weight) -> (
+    (order, series) := M.cache#(symbol hilbertFunction) ?? (weight, null);
+    if weight >= order then (
+        order = max(weight + 1, order + if series === null then 0 else order // (2 * degreeLength ring M));
+        M.cache#(symbol hilbertFunction) = (order, series = seriesBelow(M, order)));
+    series)
+
 hilbertSeries = method(Options => {Order => infinity, Reduce => false})
 hilbertSeries Module := o -> M -> (
     if o.Order =!= infinity then return seriesBelow(M, o.Order);
@@ -149,7 +157,7 @@ hilbertFunction(ZZ, Module) := hilbertFunction(List, Module) := o -> (d, M) -> (
     if hasStandardGrading R and n > 0 then
         sum(listForm poincare M, (e, c) -> if e#0 > d#0 then 0 else c * binomial(d#0 - e#0 + n - 1, n - 1))
     else if heft R === null then numColumns basis(d, M, Variables => flatVariables R)
-    else (series := seriesBelow(M, dotProduct(d, heft R) + 1); coefficient((ring series)_d, series)))
+    else (series := seriesBeyond(M, dotProduct(d, heft R)); coefficient((ring series)_d, series)))
 hilbertFunction Module := o -> M -> d -> hilbertFunction(d, M, o)
 
 -- A combination of the Hilbert polynomials of projective spaces: a table from dimensions to coefficients.

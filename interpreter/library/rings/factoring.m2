@@ -81,15 +81,10 @@ roots = method(Options => {Precision => -1, Unique => false})
 roots RingElement := o -> f -> (
     if f == 0 or #support f > 1 then error "expected a nonzero polynomial in one variable";
     k := scalarRing ring f;
-    if not (k === ZZ or k === QQ or instance(k, InexactField)) then error "expected coefficients in ZZ, QQ, RR or CC";
+    if not (k === ZZ or k === QQ or instance(k, RealField) or instance(k, ComplexField)) then
+        error "expected coefficients in ZZ, QQ, RR or CC";
     bits := if o.Precision > 0 then o.Precision else if instance(k, InexactField) then precision k else
         defaultPrecision;
-    simpleRoots := g -> (
-        n := degree(x := first support g, g);
-        c := apply(coefficientsIn(x, n, g), a -> promote(lift(a, k), CC_(2 * bits + 8 * n)));
-        companion := matrix(ring c#0,
-            table(n, n, (i, j) -> if i == 0 then -c#(j + 1) / c#0 else if i == j + 1 then 1 else 0));
-        apply(first engineEigenvectors companion, z -> toCC(bits, z)));
     powers := if #support f == 0 then {} else if instance(k, InexactField) then {(f, 1)} else last engineFactor f;
-    found := flatten apply(powers, (g, n) -> flatten apply(simpleRoots g, z -> toList(n : z)));
+    found := flatten apply(powers, (g, n) -> flatten apply(engineRoots(g, bits), z -> toList(n : z)));
     sortedBy(if o.Unique then unique found else found, z -> (abs z, -realPart z, -imaginaryPart z)))

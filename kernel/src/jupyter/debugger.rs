@@ -61,7 +61,10 @@ fn cell_path(hash: u32) -> String {
 impl State {
     fn path_of(&self, source: &Source) -> String {
         let number = source.name.strip_prefix(CELL_NAME).and_then(|number| number.parse::<usize>().ok());
-        match (number.and_then(|number| self.cell_hashes.get(number.checked_sub(1)?)), std::path::absolute(&source.name)) {
+        match (
+            number.and_then(|number| self.cell_hashes.get(number.checked_sub(1)?)),
+            std::path::absolute(&source.name),
+        ) {
             (Some(&hash), _) => cell_path(hash),
             (None, Ok(file)) if file.is_file() => file.display().to_string(),
             (None, _) => cell_path(hash(&source.text.borrow())),

@@ -233,7 +233,8 @@ impl Shell {
         let stopwatch = timed.then(Stopwatch::start);
         interpreter.cell_count += 1;
         let name = format!("{CELL_NAME}{}", interpreter.cell_count);
-        let debugger = self.debugger.follow(interpreter.cell_count, cell, request).map(|debugger| Rc::new(debugger) as _);
+        let debugger =
+            self.debugger.follow(interpreter.cell_count, cell, request).map(|debugger| Rc::new(debugger) as _);
         let outcome = session.execute_cell(&name, &code, debugger);
         if let Some(report) = stopwatch.map(|stopwatch| stopwatch.report()) {
             self.area
