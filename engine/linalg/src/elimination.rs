@@ -105,6 +105,9 @@ fn eliminate(matrix: &Matrix, rounding: bool) -> Result<Elimination> {
 /// The nonzero rows of the reduced row echelon form, and the column in which each begins.
 fn reduced_rows(matrix: &Matrix) -> Result<(Lines, Vec<usize>)> {
     let domain = field_of(matrix);
+    if let Some(found) = crate::finite::reduced_rows(matrix)? {
+        return Ok(found);
+    }
     if let Some(prime) = flint_field(domain) {
         let reduced = in_flint(matrix, move |dense| dense.echelon_form(prime))?;
         let rows = reduced.entries.chunks(reduced.columns.max(1));
@@ -148,11 +151,14 @@ fn require_field(matrix: &Matrix) -> Result<()> {
 /// The first columns that span the column space. Their number is the rank.
 pub fn pivot_columns(matrix: &Matrix) -> Result<Vec<usize>> {
     let (field, size) = (field_of(matrix), matrix.row_count() * matrix.column_count());
-    let dense_cost = size.saturating_mul(1 + matrix.row_count().min(matrix.column_count()) / 100);
+    let dense_cost = size.saturating_mul(1 + matrix.row_count().min(matrix.column_count()) / 1000);
     if field.is_exact()
         && !is_full(matrix)
         && let Some(pivots) = crate::sparse::pivot_columns(matrix, field, dense_cost)?
     {
+        return Ok(pivots);
+    }
+    if let Some(pivots) = crate::finite::pivot_columns(matrix)? {
         return Ok(pivots);
     }
     Ok(if flint_field(field).is_some() { reduced_rows(matrix)?.1 } else { eliminate(matrix, true)?.pivots })

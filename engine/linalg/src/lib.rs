@@ -3,6 +3,7 @@
 mod dense;
 mod doubles;
 mod elimination;
+mod finite;
 mod lattice;
 mod mutable;
 mod numerical;

@@ -112,3 +112,22 @@ fn lattice_reduction_is_unimodular() {
         }
     }
 }
+
+#[test]
+fn large_products_have_the_rank_of_their_factors() {
+    let mut random = RandState::new();
+    let galois = Domain::Galois(Arc::new(GaloisField::new(Zp::new(3), vec![1, 0, 1]).unwrap()));
+    let primes = [2u64, 32003, 2_147_483_647, (1 << 61) - 1].map(|p| Domain::modulo(&p.into()).unwrap());
+    for domain in primes.into_iter().chain([galois, Domain::Rationals]) {
+        for (rows, rank, columns) in [(40, 0, 40), (70, 9, 90), (90, 33, 70)] {
+            let [left, right] = [(rows, rank), (rank, columns)].map(|shape| random_matrix(&domain, shape, &mut random));
+            let a = left.mul(&right).unwrap();
+            let null = kernel(&a).unwrap();
+            assert_eq!(pivot_columns(&a).unwrap(), pivot_columns(&right).unwrap());
+            assert_eq!((pivot_columns(&a).unwrap().len(), null.column_count()), (rank, columns - rank));
+            assert!(a.mul(&null).unwrap().columns().iter().all(|column| column.is_zero()));
+            let b = a.mul(&random_matrix(&domain, (columns, 2), &mut random)).unwrap();
+            assert_eq!(a.mul(&solve(&a, &b).unwrap().unwrap()).unwrap().columns(), b.columns());
+        }
+    }
+}

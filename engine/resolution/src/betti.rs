@@ -1,10 +1,10 @@
 //! Graded Betti numbers without the differentials.
 
-use crate::differentials::{Ranks, constant_ranks, field_of};
+use crate::differentials::{Ranks, constant_ranks};
 use crate::frame::{Frame, Purpose};
 use crate::{Extent, Resolution};
 use m2k_arith::{Domain, Error, Result};
-use m2k_groebner::linear::{Arithmetic, InAnyField, Modulus, has_arithmetic, in_field};
+use m2k_groebner::linear::{Arithmetic, Field, InAnyField, Modulus, has_arithmetic, in_field};
 use m2k_groebner::progress::Activity;
 use m2k_groebner::{Computation, Limits, Options, Primes, to_grevlex, with_graded_order};
 use m2k_poly::{Degree, Matrix, Ring};
@@ -108,7 +108,7 @@ impl InAnyField for RankSearch<'_> {
     type Output = Result<Option<Ranks>>;
 
     fn run<A: Arithmetic>(self, arithmetic: A) -> Self::Output {
-        constant_ranks(self.frame, self.ring.monoid(), field_of(self.ring, &arithmetic))
+        constant_ranks(self.frame, self.ring.monoid(), Field::of(self.ring, &arithmetic))
     }
 }
 

@@ -6,9 +6,9 @@
 use crate::frame::{Frame, Level, Purpose, Term};
 use crate::monomials::{Monomial, Monomials, ONE, key};
 use m2k_arith::Result;
-use m2k_groebner::linear::{self, Arithmetic, Certainty, Field, Matrix, NONE, Row, SparseRow, VectorPath};
+use m2k_groebner::linear::{self, Arithmetic, Certainty, Field, Matrix, NONE, Row, SparseRow};
 use m2k_groebner::progress;
-use m2k_poly::{Degree, Monoid, Ring};
+use m2k_poly::{Degree, Monoid};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -39,10 +39,6 @@ impl<T> Tails<T> {
         self.terms.extend(terms);
         self.ranges[element as usize] = start..self.terms.len();
     }
-}
-
-pub fn field_of<'a, A>(ring: &'a Ring, arithmetic: &'a A) -> Field<'a, A> {
-    Field { arithmetic, path: VectorPath::default(), interrupt: ring.interrupt(), parallel: true }
 }
 
 /// None if a lead coefficient vanishes in the field.

@@ -2,11 +2,11 @@
 
 use crate::Extent;
 use crate::betti::{has_frames, is_positively_graded};
-use crate::differentials::{Step, Tails, field_of, first_tails};
+use crate::differentials::{Step, Tails, first_tails};
 use crate::frame::{Frame, Purpose};
 use crate::monomials::Monomials;
 use m2k_arith::{Domain, Error, Result, Scalar};
-use m2k_groebner::linear::Modulus;
+use m2k_groebner::linear::{Field, Modulus};
 use m2k_poly::{FreeModule, Matrix, Ring, Vector};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -53,7 +53,7 @@ impl FrameMaps {
     pub fn differential(&mut self, index: usize, modules: &[FreeModule]) -> Result<Matrix> {
         while self.tails.len() < index {
             let known = self.tails.len();
-            let step = Step::new(&self.frame, known + 1, &self.tails[known - 1], field_of(&self.ring, &self.modulus));
+            let step = Step::new(&self.frame, known + 1, &self.tails[known - 1], Field::of(&self.ring, &self.modulus));
             self.tails.push(step.images(&mut self.monomials, |_| true)?);
         }
         let columns = (0..self.frame.levels[index].leads.len()).map(|element| self.image(index, element));

@@ -45,6 +45,11 @@ impl<A> Clone for Field<'_, A> {
 impl<A> Copy for Field<'_, A> {}
 
 impl<'a, A> Field<'a, A> {
+    /// With every core and the fastest instructions.
+    pub fn of(ring: &'a m2k_poly::Ring, arithmetic: &'a A) -> Self {
+        Self { arithmetic, path: VectorPath::default(), interrupt: ring.interrupt(), parallel: true }
+    }
+
     /// The same means, for another field.
     pub fn over<B>(self, arithmetic: &'a B) -> Field<'a, B> {
         Field { arithmetic, path: self.path, interrupt: self.interrupt, parallel: self.parallel }
