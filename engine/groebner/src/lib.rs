@@ -4,6 +4,7 @@
 mod buchberger;
 mod computation;
 mod f4;
+mod grading;
 mod leads;
 pub mod linear;
 mod modular;

@@ -235,8 +235,11 @@ impl<A: Arithmetic> F4<A> {
         })?;
         let (layout, first) = (Layout::new(&tails), old.coefficients.len());
         self.store = Store::with_placeholders(self.store.packing.clone(), first, &standard[0]);
-        self.store
-            .extend(&layout, &leads.into_iter().flatten().collect::<Vec<_>>(), |column| &standard[column as usize]);
+        self.store.extend(
+            &layout,
+            &leads.into_iter().flatten().collect::<Vec<_>>(),
+            layout.monomials(|column| &standard[column as usize]),
+        );
         self.coefficients = vec![Vec::new(); first];
         self.coefficients.extend(layout.fit(tails));
         self.trace = std::mem::take(&mut old.trace);

@@ -5,14 +5,16 @@ mod fglm;
 mod noncommutative;
 mod plan;
 mod results;
+mod rounds;
 mod staircase;
 mod store;
 mod symbolic;
 mod trace;
 
-use crate::linear::{self, Arithmetic, Certainty, Field, Modulus, SparseRow, VectorPath};
+use crate::grading::FineGrading;
+use crate::linear::{self, Arithmetic, Field, Modulus, VectorPath};
 use crate::packing::{Packed, Repack, Words};
-use crate::pairs::{Horizon, LeadTerm, Origin, Pairs, Round, Stage, Task};
+use crate::pairs::{Horizon, LeadTerm, Origin, Pairs, Round, Task};
 use crate::parallel;
 use crate::problem::Problem;
 use m2k_arith::{Error, Result};
@@ -21,17 +23,10 @@ use plan::Plan;
 use smallvec::SmallVec;
 use std::collections::VecDeque;
 use std::sync::Arc;
-use store::{Layout, Store, monic_tail};
+use store::{Store, monic_tail};
 use symbolic::{Builder, Columns, Divisors};
+use trace::Trace;
 pub use trace::{Tails, Witness};
-use trace::{Trace, behead};
-
-/// The chance that any matrix of a computation loses a row is below 2^-this.
-const CERTAINTY_BITS: u32 = 62;
-
-/// Rows of short polynomials share little, so a matrix of them takes only so many tasks, which keeps it in the cache.
-const SHORT_TAIL: usize = 16;
-const SHORT_TASKS: usize = 8192;
 
 #[derive(Clone)]
 pub struct Settings<A> {
@@ -67,6 +62,8 @@ pub struct F4<A: Arithmetic = Modulus> {
     arrivals: VecDeque<(u32, Round)>,
     uses_sugar: bool,
     matrices: u32,
+    /// Once it has been looked for.
+    grading: Option<Option<FineGrading>>,
     /// The share of the rows of the last matrix of pairs that did not reduce to zero.
     yield_of_pairs: f64,
     pub trace: Trace,
@@ -110,6 +107,7 @@ impl<A: Arithmetic> F4<A> {
             elements: Vec::new(),
             arrivals: VecDeque::new(),
             matrices: 0,
+            grading: None,
             yield_of_pairs: 0.0,
             trace: Trace::default(),
             detour: None,
@@ -187,13 +185,7 @@ impl<A: Arithmetic> F4<A> {
                 self.corner = self.highest_corner()?;
             }
             let Some(round) = self.pairs.next_round(horizon)? else { return Ok(()) };
-            let count = self.tasks_to_take(round);
-            let (plan, columns) = self.widening(|f4| f4.select(round, count))?;
-            crate::progress::note_matrix(plan.reducers.len() + plan.rows.len(), plan.width);
-            let first = self.coefficients.len() as u32;
-            self.eliminate(plan, &columns, round.stage)?;
-            self.pairs.finish_tasks(round, count);
-            self.arrivals.extend((first..self.coefficients.len() as u32).map(|polynomial| (polynomial, round)));
+            self.work_on(round)?;
         }
     }
 
@@ -211,17 +203,10 @@ impl<A: Arithmetic> F4<A> {
         self.arrivals.is_empty() && self.pairs.is_complete()
     }
 
-    fn tasks_to_take(&self, round: Round) -> usize {
-        let (count, shapes) = (self.pairs.tasks(round).len(), &self.store.shapes);
-        let are_short = || shapes.iter().map(|shape| shape.length as usize).sum::<usize>() < SHORT_TAIL * shapes.len();
-        if count > SHORT_TASKS && are_short() { SHORT_TASKS } else { count }
-    }
-
-    /// The matrix of the first tasks of a round.
-    fn select(&self, round: Round, count: usize) -> Result<(Plan, Columns)> {
+    /// The matrix of some tasks of a round.
+    fn select(&self, tasks: &[Task], round: Round) -> Result<(Plan, Columns)> {
         let (packing, leads) = (&self.store.packing, &self.pairs.leads);
         let mut builder = self.builder();
-        let tasks = &self.pairs.tasks(round)[self.pairs.tasks(round).len() - count..];
         for &task in tasks {
             match task {
                 Task::Pair(..) | Task::Gcd(..) => {}
@@ -302,41 +287,5 @@ impl<A: Arithmetic> F4<A> {
             extended.push(room.clamp(0, i32::MAX.into()) as i32);
         }
         extended
-    }
-
-    /// Stores the new rows of the echelon form of a matrix.
-    fn eliminate(&mut self, plan: Plan, columns: &Columns, stage: Stage) -> Result<()> {
-        // The sum of 1/k² over the matrices is below 2.
-        let bits = CERTAINTY_BITS + 1 + 2 * (self.matrices + 1).next_power_of_two().ilog2();
-        let certainty = if self.settings.records { Certainty::Exact } else { Certainty::Bits(bits) };
-        // The yield tends to fall.
-        let likely_rank = (0.7 * self.yield_of_pairs * plan.rows.len() as f64) as usize;
-        let mut echelon = plan.echelon(self.field(), &self.coefficients, certainty, likely_rank)?;
-        if stage != Stage::Generators {
-            self.yield_of_pairs = echelon.rows.len() as f64 / plan.rows.len().max(1) as f64;
-        }
-        self.matrices += 1;
-        let leads = behead(&mut echelon.rows);
-        let is_wanted = |&lead: &u32| {
-            let component = self.store.packing.component(columns.monomial(lead));
-            self.problem.keeps_syzygies || !self.problem.is_tracking(component)
-        };
-        let wanted = leads.partition_point(is_wanted);
-        echelon.rows.truncate(wanted);
-        let packed_leads: Vec<u64> = leads[..wanted].iter().flat_map(|&lead| columns.monomial(lead)).copied().collect();
-        let layout = Layout::new(&echelon.rows);
-        if self.settings.records {
-            let (field, record) = (self.settings.field(&self.problem), (plan, leads, &echelon.independent[..]));
-            self.trace.record_echelon(field, Certainty::Bits(bits), record, &layout)?;
-        } else {
-            drop(plan);
-        }
-        self.adopt(&layout, echelon.rows, &packed_leads, columns);
-        Ok(())
-    }
-
-    fn adopt(&mut self, layout: &Layout, tails: Vec<SparseRow<A::Value>>, leads: &[u64], columns: &Columns) {
-        self.store.extend(layout, leads, |column| columns.monomial(column));
-        self.coefficients.extend(layout.fit(tails));
     }
 }

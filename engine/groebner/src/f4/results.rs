@@ -82,7 +82,8 @@ impl<A: Arithmetic> F4<A> {
     pub(super) fn store_remainders(&mut self, plan: Plan, columns: &Columns, leads: &[u64]) -> Result<()> {
         let tails = plan.remainders(self.field(), &self.coefficients)?;
         let layout = Layout::new(&tails);
-        self.adopt(&layout, tails, leads, columns);
+        self.store.extend(&layout, leads, layout.monomials(|column| columns.monomial(column)));
+        self.coefficients.extend(layout.fit(tails));
         if self.settings.records {
             self.trace.steps.push((Step::Remainders(plan), layout));
         }

@@ -67,6 +67,17 @@ impl Layout {
         self.shapes.is_empty()
     }
 
+    /// Those of each support, given that of each column.
+    pub fn monomials<'a>(&self, monomial: impl Fn(u32) -> &'a [u64]) -> Vec<Vec<u64>> {
+        let of_support = |columns: &Vec<u32>| {
+            let words = columns.first().map_or(0, |&column| monomial(column).len());
+            let mut monomials = Vec::with_capacity(columns.len() * words);
+            columns.iter().for_each(|&column| monomials.extend_from_slice(monomial(column)));
+            monomials
+        };
+        self.supports.iter().map(of_support).collect()
+    }
+
     /// The coefficients of the tails that the layout was made for, on their supports.
     pub fn fit<T: Default>(&self, tails: Vec<SparseRow<T>>) -> Vec<Vec<T>> {
         self.spread(tails).expect("a layout fits the rows that it was made for")
@@ -140,14 +151,10 @@ impl Store {
         self.supports.push(Support { monomials, ..Support::default() });
     }
 
-    /// Adds the polynomials of a layout, given their packed leads and the monomial of each column.
-    pub fn extend<'a>(&mut self, layout: &Layout, leads: &[u64], monomial: impl Fn(u32) -> &'a [u64]) {
+    /// Adds the polynomials of a layout, given their packed leads and the monomials of its supports.
+    pub fn extend(&mut self, layout: &Layout, leads: &[u64], supports: Vec<Vec<u64>>) {
         let first = self.supports.len();
-        for columns in &layout.supports {
-            let mut monomials = Vec::with_capacity(columns.len() * self.packing.words());
-            columns.iter().for_each(|&column| monomials.extend_from_slice(monomial(column)));
-            self.supports.push(Support { monomials, ..Support::default() });
-        }
+        self.supports.extend(supports.into_iter().map(|monomials| Support { monomials, ..Support::default() }));
         let mut unseen = 0;
         for shape in &layout.shapes {
             self.supports[first + shape.support as usize].is_shared |= shape.support < unseen;

@@ -83,35 +83,39 @@ impl Trace {
         Ok(true)
     }
 
-    /// Has the witnesses reduce a whole matrix, and then records the part of it that matters: its `independent`
-    /// rows. An error leaves the record as it was.
-    pub fn record_echelon<A: Sync>(
-        &mut self,
+    /// Has the witnesses do the steps that they have not seen. If one of them cannot, all are dismissed.
+    pub fn bring_up_to_date<A>(&mut self, setting: Field<A>) -> Result<()> {
+        let mut witnesses = std::mem::take(&mut self.witnesses);
+        let all_agree = witnesses.iter_mut().try_fold(true, |all, witness| Ok(all && self.catch_up(setting, witness)?));
+        self.witnesses = if all_agree == Ok(false) { Vec::new() } else { witnesses };
+        all_agree.map(drop)
+    }
+
+    /// What each witness, which is up to date, makes of a whole matrix; none if one of them finds another shape.
+    pub fn testimony<A: Sync>(
+        &self,
         setting: Field<A>,
         certainty: Certainty,
-        (mut plan, leads, independent): (Plan, Vec<u32>, &[u32]),
+        (plan, leads): (&Plan, &[u32]),
         layout: &Layout,
-    ) -> Result<()> {
-        let mut witnesses = std::mem::take(&mut self.witnesses);
+    ) -> Result<Option<Vec<Tails>>> {
         let is_parallel = setting.threads_for(6 * plan.terms() + 100 * plan.width) > 1;
-        let found = parallel::map(is_parallel, witnesses.iter_mut().collect(), |witness| {
-            if !self.catch_up(setting, witness)? {
-                return Ok(None);
-            }
-            let rows = echelon_tails(setting.over(&witness.modulus), (&plan, &leads), &witness.tails, certainty)?;
+        let found = parallel::map(is_parallel, self.witnesses.iter().collect(), |witness| {
+            let rows = echelon_tails(setting.over(&witness.modulus), (plan, leads), &witness.tails, certainty)?;
             Ok(rows.and_then(|rows| layout.spread(rows)))
-        });
-        self.witnesses = witnesses;
-        let found: Option<Vec<Tails>> = found?.into_iter().collect();
+        })?;
+        Ok(found.into_iter().collect())
+    }
+
+    /// Records the independent rows of a matrix, and the testimony about it.
+    pub fn record_echelon(&mut self, (plan, leads): (Plan, Vec<u32>), layout: Layout, testimony: Option<Vec<Tails>>) {
         if !layout.is_empty() {
-            plan.keep_rows(independent);
-            self.steps.push((Step::Echelon(plan, leads), layout.clone()));
+            self.steps.push((Step::Echelon(plan, leads), layout));
         }
-        self.witnesses.truncate(found.as_ref().map_or(0, Vec::len));
-        for (witness, tails) in self.witnesses.iter_mut().zip(found.into_iter().flatten()) {
+        self.witnesses.truncate(testimony.as_ref().map_or(0, Vec::len));
+        for (witness, tails) in self.witnesses.iter_mut().zip(testimony.into_iter().flatten()) {
             witness.tails.extend(tails);
             witness.steps = self.steps.len();
         }
-        Ok(())
     }
 }
