@@ -36,7 +36,7 @@ pub fn characteristic_polynomial(ring: &Ring, matrix: &Matrix) -> Result<Poly> {
             let input_bits = height(&values);
             from_images(ring, image, |found| {
                 let mut primes = Primes::default();
-                for _ in 0..Primes::witnesses(4.0 * f64::from(input_bits + height(found.coefficients()))) {
+                for _ in 0..Primes::confirmations(input_bits + height(found.coefficients())) {
                     let field = Zp::new(primes.draw());
                     if image(field)?.is_none_or(|image| Some(image) != reduced(&found, field)) {
                         return Ok(None);

@@ -29,6 +29,14 @@ impl Primes {
         (CERTAINTY_BITS / (PRIME_SECURITY_BITS - bits.max(512.0).log2()).max(1.0)).ceil() as usize
     }
 
+    /// How many must agree with a result, if the longest coefficients of input and output have so many bits together.
+    ///
+    /// A wrong result passes only if the prime divides a fixed nonzero integer, which is taken to be at most four
+    /// times as long.
+    pub fn confirmations(height: u32) -> usize {
+        Self::witnesses(4.0 * f64::from(height))
+    }
+
     pub fn draw(&mut self) -> u32 {
         loop {
             let candidate = self.random.u32(PRIMES) | 1;

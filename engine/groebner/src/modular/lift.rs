@@ -119,14 +119,11 @@ impl<'a> Lift<'a> {
     }
 
     /// How many runs modulo fresh primes must agree.
-    ///
-    /// A wrong answer passes a run only if its prime divides a fixed nonzero integer. That integer is taken to
-    /// have at most four times as many bits as the longest coefficients of input and output together.
     fn runs_needed(&self) -> usize {
         let output = self.found.iter().flat_map(|tail| tail.numerators.iter().chain([&tail.denominator]));
         let input = self.guide.trace.inputs.iter().flatten().map(|c| c.numerator().significant_bits());
         let height = output.map(Integer::significant_bits).max().unwrap_or(0) + input.max().unwrap_or(0);
-        Primes::witnesses(4.0 * f64::from(height))
+        Primes::confirmations(height)
     }
 
     fn is_confirmed_by(&self, witnesses: &[Witness]) -> Result<bool> {

@@ -87,6 +87,31 @@ fn threads_do_not_change_a_large_basis() {
     }
 }
 
+/// The entries of a product of generic matrices have many degrees, and enough pairs for F4 to deal them out.
+#[test]
+fn a_fine_grading_changes_no_result() {
+    for seed in 0..11 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let commutation = if seed % 4 == 1 { Commutation::Skew((0..16).collect()) } else { Commutation::Commutative };
+        let ring = plain_ring(field(seed), MonomialOrder::grevlex(16)).with_commutation(commutation);
+        let square = ring.mul(&ring.variable(6), &ring.variable(9)).unwrap();
+        let ring = Arc::new(if seed % 3 == 0 { ring.with_relations(vec![square]) } else { ring });
+        let mut entry = |i: usize, j: usize| {
+            let product = |k: usize| ring.mul(&ring.variable(4 * i + k), &ring.variable(4 * k + j)).unwrap();
+            let scaled = |k| ring.scale(&ring.domain().integer(if random.u8(..8) == 0 { -1 } else { 1 }), &product(k));
+            ring.sum(&(0..4).map(scaled).collect::<Vec<_>>()).unwrap()
+        };
+        let matrix = Matrix::row(ring.clone(), (0..12).map(|place| entry(place / 4, place % 4)));
+        let [fast, slow] = [Algorithm::F4, Algorithm::Buchberger].map(|algorithm| {
+            let mut computation =
+                Computation::new(&matrix, Options { algorithm, syzygies: true, ..Options::default() }).unwrap();
+            computation.run(&Limits { degree: Some(4), ..Limits::default() }).unwrap();
+            [computation.basis(), computation.syzygies()].map(|result| result.unwrap().columns().to_vec())
+        });
+        assert_eq!(fast, slow, "seed {seed}");
+    }
+}
+
 #[test]
 fn f4_agrees_with_buchberger_in_weyl_algebras() {
     for seed in 0..130 {
