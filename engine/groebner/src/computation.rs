@@ -21,6 +21,8 @@ const TRIAL_OVER_RATIONALS: u64 = 6_000;
 const TRIAL_OVER_INTEGERS: u64 = 100_000;
 /// Those that division over QQ gets before it is done modulo primes, apart from some for each term of the basis.
 const TRIAL_OF_DIVISION: u64 = 100_000;
+/// The primes that a basis over QQ gets when only its lead terms are wanted.
+const TRIAL_OF_PRIMES: usize = 40;
 
 enum Engine {
     Buchberger(Box<Buchberger>),
@@ -85,6 +87,7 @@ struct Results {
     basis: Option<(Matrix, Matrix)>,
     minimal_generators: Option<Matrix>,
     syzygies: Option<Matrix>,
+    has_confirmed_leads: bool,
     /// Divides by the basis where F4 does not: over QQ, and in a local order.
     divider: Option<Buchberger>,
 }
@@ -150,7 +153,7 @@ impl Computation {
             basis: Some((basis.clone(), change)),
             minimal_generators: Some(minimal_generators.unwrap_or(basis).clone()),
             syzygies: syzygies.cloned(),
-            divider: None,
+            ..Results::default()
         };
         let options = Options { change_matrix: true, ..Options::default() };
         Ok(Self { generators, options, problem, engine, reached: vec![Horizon::default()], results })
@@ -275,11 +278,36 @@ impl Computation {
         let lead = |column: &Vector| {
             column.lead(&ring, &target).map(|lead| Vector::single(lead.row, Poly::term(Scalar::ONE, lead.monomial)))
         };
+        let has_only_leads = self.confirms_leads_alone()?;
         let columns = match &self.engine {
             Engine::F4(f4) if let Some(pairs) = f4.final_pairs() => lead_columns(&self.problem, pairs)?,
+            Engine::Modular(modular) if has_only_leads => lead_columns(&self.problem, &modular.guide.pairs)?,
             _ => self.basis()?.columns().iter().filter_map(lead).collect(),
         };
         Ok(Matrix::from_columns(ring, target, columns))
+    }
+
+    /// Over QQ, whether the basis has long coefficients, and its lead terms could be confirmed without them.
+    fn confirms_leads_alone(&mut self) -> Result<bool> {
+        if !self.results.has_confirmed_leads && self.results.basis.is_none() && self.is_complete() {
+            self.limit_primes(TRIAL_OF_PRIMES);
+            let trial = matches!(self.engine, Engine::Modular(_)).then(|| self.basis_and_change());
+            self.limit_primes(usize::MAX);
+            match (trial, &mut self.engine) {
+                (Some(Err(Error::TooLarge)), Engine::Modular(modular)) => {
+                    let _activity = Activity::basis();
+                    self.results.has_confirmed_leads = modular.guide.is_complete() && modular.confirm_leads()?;
+                }
+                (trial, _) => drop(trial.transpose()?),
+            }
+        }
+        Ok(self.results.has_confirmed_leads && self.results.basis.is_none())
+    }
+
+    fn limit_primes(&mut self, count: usize) {
+        if let Engine::Modular(modular) = &mut self.engine {
+            modular.most_primes = count;
+        }
     }
 
     /// The matrix by which to multiply the generators for the basis. It has only the rows that were asked for.

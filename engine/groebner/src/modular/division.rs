@@ -32,7 +32,7 @@ impl Modular {
                 return Ok(false);
             }
             let mut lift = Lift::new(&guide, &polynomials, &mut self.primes);
-            if lift.reconstruct()? && lift.verify_by_replays()? {
+            if lift.reconstruct(usize::MAX)? && lift.verify_by_replays()? {
                 return Ok(true);
             }
         }
@@ -42,7 +42,7 @@ impl Modular {
         loop {
             let (guide, polynomials) = self.record_division(basis, vectors)?;
             let mut lift = Lift::new(&guide, &polynomials, &mut self.primes);
-            if !lift.reconstruct()? || !lift.verify_by_replays()? {
+            if !lift.reconstruct(usize::MAX)? || !lift.verify_by_replays()? {
                 continue;
             }
             let mut tails = polynomials.iter().zip(lift.found);

@@ -9,7 +9,7 @@ use crate::parallel::map;
 use crate::primes::Primes;
 use crate::problem::{Part, Problem};
 use crate::progress::{self, Step};
-use m2k_arith::Result;
+use m2k_arith::{Error, Result};
 use m2k_poly::Vector;
 use rug::Integer;
 use std::collections::HashMap;
@@ -40,14 +40,18 @@ impl<'a> Lift<'a> {
         if self.parallel { crate::parallel::threads() } else { 1 }
     }
 
-    /// Fails if most primes disagree with the recorded one, which was then unlucky.
-    pub fn reconstruct(&mut self) -> Result<bool> {
+    /// Fails if most primes disagree with the recorded one, which was then unlucky. It is too large if it takes
+    /// more than `most_primes`.
+    pub fn reconstruct(&mut self, most_primes: usize) -> Result<bool> {
         let guide = self.guide;
         let mut primes = vec![guide.field().arithmetic.zp.prime()];
         let first = |&polynomial: &u32| vec![guide.coefficients[polynomial as usize].clone()];
         let mut residues: Vec<Vec<Vec<u32>>> = self.polynomials.iter().map(first).collect();
         let (mut failures, mut is_growing_fast) = (0, false);
         while self.found.len() < residues.len() {
+            if primes.len() > most_primes {
+                return Err(Error::TooLarge);
+            }
             let count = (1 + primes.len() / if is_growing_fast { 2 } else { 8 }).next_multiple_of(self.threads());
             let (batch, pending) = ((0..count).map(|_| self.primes.draw()).collect(), self.found.len());
             progress::note(Step::Lifting { primes: primes.len(), polynomials_left: residues.len() - pending });

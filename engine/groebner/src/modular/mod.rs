@@ -8,13 +8,18 @@ mod remainder;
 use crate::f4::{F4, Settings, Witness};
 use crate::linear::{Modulus, VectorPath};
 use crate::pairs::Horizon;
+use crate::parallel;
 use crate::primes::Primes;
 use crate::problem::{Part, Problem};
 use lift::Lift;
 use m2k_arith::{Error, Result};
 use m2k_poly::Vector;
 pub use remainder::Reconstructor;
+use std::collections::BTreeSet;
 use std::sync::Arc;
+
+/// The bits that coefficients are taken to have where they are not computed: more than could be.
+const GREATEST_HEIGHT: u32 = 1 << 21;
 
 pub struct Modular {
     /// The problem with integer coefficients.
@@ -28,6 +33,8 @@ pub struct Modular {
     /// Monomials and binomials with coefficients ±1 give only more of them, alike modulo every odd prime. One run
     /// then tells the result.
     is_binomial: bool,
+    /// A part that needs more is too large.
+    pub most_primes: usize,
 }
 
 impl Modular {
@@ -36,7 +43,7 @@ impl Modular {
         let mut primes = Primes::default();
         let is_binomial = problem.has_only_signed_binomials();
         let guide = start(&problem, path, &mut primes, !is_binomial)?;
-        Ok(Self { problem, path, primes, horizons: Vec::new(), guide, is_binomial })
+        Ok(Self { problem, path, primes, horizons: Vec::new(), guide, is_binomial, most_primes: usize::MAX })
     }
 
     pub fn run(&mut self, horizon: Horizon) -> Result<()> {
@@ -53,6 +60,7 @@ impl Modular {
 
     /// A part of the result, each element with coprime integer coefficients.
     pub fn extract(&mut self, part: Part) -> Result<Vec<Vector>> {
+        let most_primes = self.most_primes;
         loop {
             self.horizons.iter().try_for_each(|&horizon| self.guide.run(horizon))?;
             if self.is_binomial {
@@ -62,7 +70,7 @@ impl Modular {
             let attempt = self.guide.with_part(part, |guide, polynomials| {
                 let mut lift = Lift::new(guide, polynomials, primes);
                 let is_right = !guide.trace.witnesses.is_empty()
-                    && lift.reconstruct()?
+                    && lift.reconstruct(most_primes)?
                     && lift.verify(problem, path, horizons, part)?;
                 is_right.then(|| lift.export()).transpose()
             })?;
@@ -71,6 +79,23 @@ impl Modular {
                 None => self.guide = start(&self.problem, self.path, &mut self.primes, true)?,
             }
         }
+    }
+
+    /// Whether whole runs modulo fresh primes end with the lead terms of the recorded one, which is complete.
+    pub fn confirm_leads(&mut self) -> Result<bool> {
+        let leads = |run: &F4| {
+            let (all, basis) = (&run.pairs.leads, run.pairs.select(Part::Basis).into_iter());
+            let lead =
+                |element| (all.component(element), all.exponents(element)[..self.problem.ring.variables()].to_vec());
+            basis.map(lead).collect::<BTreeSet<_>>()
+        };
+        let input = self.guide.trace.inputs.iter().flatten().map(|c| c.numerator().significant_bits());
+        let count = Primes::confirmations(GREATEST_HEIGHT.saturating_add(input.max().unwrap_or(0)));
+        let runs =
+            (0..count).map(|_| start(&self.problem, self.path, &mut self.primes, false)).collect::<Result<_>>()?;
+        let expected = leads(&self.guide);
+        let agrees = |mut run: F4| run.run(Horizon::default()).map(|()| leads(&run) == expected);
+        Ok(!parallel::map(parallel::threads() > 1, runs, agrees)?.contains(&false))
     }
 }
 

@@ -370,6 +370,23 @@ fn huge_coefficients_survive_the_modular_method() {
 }
 
 #[test]
+fn lead_terms_alone_are_those_of_the_basis() {
+    let ring = Arc::new(plain_ring(Domain::Rationals, MonomialOrder::grevlex(4)));
+    for seed in 0..6 {
+        let mut sampler = Sampler::new(seed);
+        let mut long = |_| {
+            let f = sampler.polynomial(&ring, 2, 12);
+            f.map_coefficients(|c| ring.domain().pow(&ring.domain().add(c, &20i64.into()), 30 * seed + 1).unwrap())
+        };
+        let matrix = Matrix::row(ring.clone(), (0..3 + seed % 2).map(&mut long));
+        let [mut early, mut late] = [(); 2].map(|()| computed(&matrix, Algorithm::F4, Options::default()));
+        let (leads, expected) = (early.lead_monomials().unwrap(), late.basis().unwrap());
+        assert_eq!(leads.columns(), late.lead_monomials().unwrap().columns(), "seed {seed}");
+        assert_eq!(early.basis().unwrap().columns(), expected.columns(), "seed {seed}");
+    }
+}
+
+#[test]
 fn long_divisions_over_the_rationals_agree() {
     for seed in 0..6 {
         let mut sampler = Sampler::new(seed);
