@@ -74,13 +74,18 @@ cohomology(ZZ, SumOfTwists) := o -> (i, twists) -> (
     if not isProjective variety twists then error "expected a sheaf on a projective variety";
     if i < 0 then (ring M)^0 else if i == 0 then target sectionsMap(M, bound) else localCohomology(i + 1, M, bound))
 
+-- A Gröbner basis is needed only up to the degree that is asked for.
+dimensionOfCokernel := (d, f) -> hilbertFunction(d,
+    if hasStandardGrading ring f then cokernel leadMonomials gb(f, DegreeLimit => d)
+    else cokernel f)
+
 -- The dimension of the local cohomology in one degree. It follows from Hilbert functions of the cokernels in the dual
 -- resolution, so no kernel is computed.
 localDimension := (i, M, d) -> (
     N := overPolynomialRing M;
     (C, j, e) := (freeResolution minimalPresentation N, numgens ring N - i, -d - totalWeight ring N);
     if hilbertFunction(e, dual C_j) == 0 then return 0;
-    cokernelAt := k -> hilbertFunction(e, C.cache#(cokernel, dual, k) ??= cokernel transpose C.dd_k);
+    cokernelAt := k -> dimensionOfCokernel(e, C.cache#(transpose, k) ??= transpose C.dd_k);
     cokernelAt j + cokernelAt(j + 1) - hilbertFunction(e, dual C_(j + 1)))
 
 cohomology(ZZ, SheafOfRings) := o -> (i, O) -> cohomology(i, O^1, o)
