@@ -114,6 +114,27 @@ fn a_companion_matrix_has_its_polynomial() {
 }
 
 #[test]
+fn similar_matrices_have_the_polynomial_of_a_triangular_one() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let domains = [Domain::Rationals, Domain::Prime(Zp::new(2)), Domain::Prime(Zp::new(2147483647))];
+    for (ring, size) in domains.map(|d| Arc::new(ring(d, 1))).iter().flat_map(|ring| [0, 1, 7, 70].map(|n| (ring, n))) {
+        let constant = |c: i64| ring.constant(ring.domain().convert(&Domain::Integers, &c.into()).unwrap());
+        let mut entry = |is_free: bool| if is_free && random.bool() { random.i64(-2..3) } else { 0 };
+        let mut columns: Vec<Vec<i64>> = (0..size).map(|j| (0..size).map(|i| entry(i <= j)).collect()).collect();
+        let linear = (0..size).map(|i| ring.add(&ring.variable(0), &constant(-columns[i][i])));
+        let expected = linear.fold(ring.one(), |product, f| ring.mul(&product, &f).unwrap());
+        for (i, j) in (0..size).map(|i| (i, random.usize(..size))).filter(|(i, j)| i != j) {
+            columns.iter_mut().for_each(|column| column[i] += column[j]);
+            columns[j] = columns[j].iter().zip(&columns[i]).map(|(a, b)| a - b).collect();
+        }
+        let columns = columns.iter().map(|column| column.iter().map(|&c| constant(c)).enumerate().collect()).collect();
+        let module = FreeModule::new((0..size).map(|_| ring.monoid().zero_degree()));
+        let matrix = Matrix::new(ring.clone(), module.clone(), module, columns);
+        assert_eq!(characteristic_polynomial(ring, &matrix).unwrap(), expected);
+    }
+}
+
+#[test]
 fn binomials_split_by_the_divisors_of_their_exponent() {
     let ring = ring(Domain::Integers, 2);
     for (sign, count) in [(-1i64, 6), (1, 2)] {

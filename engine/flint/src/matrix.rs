@@ -54,15 +54,6 @@ impl Dense {
         }
     }
 
-    /// The constant coefficient comes first.
-    pub fn characteristic_polynomial(&self, prime: u32) -> Vec<Scalar> {
-        assert_eq!(self.rows, self.columns);
-        let mut found = crate::univariate::Modular::new(prime.into(), []);
-        // SAFETY: the matrix is square.
-        unsafe { nmod_mat_charpoly(&mut found.0, &Modular::new(self, prime).0) };
-        found.coefficients()
-    }
-
     pub fn product(&self, other: &Self, prime: Option<u32>) -> Self {
         assert_eq!(self.columns, other.rows);
         let result = Self::zero(self.rows, other.columns);

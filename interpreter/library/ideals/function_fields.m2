@@ -54,8 +54,8 @@ minimalPolynomial := (I, bound, element) -> (
     back := map(R, S, append((generators R)_order, element));
     (gcd first entries subringBasis gb(there I + (last generators S - there element)), g -> back g))
 
--- For the minimal or the characteristic polynomial of an element, the irreducible factors: each as a function that
--- gives its value at the element, with its degree and its multiplicity.
+-- For the minimal or the characteristic polynomial of an element, the irreducible factors, each with its degree and its
+-- multiplicity, and the function that evaluates such polynomials at the element.
 eliminantFactors := (I, bound, element) -> (
     k := coefficientRing ring I;
     isNumeric := #bound == numgens ring I and (k === QQ or isFinitePrimeField k and char k < 2^31) and
@@ -63,9 +63,9 @@ eliminantFactors := (I, bound, element) -> (
     (relation, at) := if isNumeric then characteristicPolynomial(I, element) else minimalPolynomial(I, bound, element);
     t := last generators ring relation;
     powers := select(last engineFactor relation, (g, count) -> degree(t, g) > 0);
-    apply(powers, (g, count) -> (() -> at g, degree(t, g), count)))
-totalDegree := factors -> sum(factors, (valueOf, n, count) -> n * count)
-isSeparating := (factors, length) -> sum(factors, (valueOf, n, count) -> n) == length
+    (apply(powers, (g, count) -> (g, degree(t, g), count)), at))
+totalDegree := factors -> sum(factors, (g, n, count) -> n * count)
+isSeparating := (factors, length) -> sum(factors, (g, n, count) -> n) == length
 
 -- Elements to try as generators of the residue field: the variables, linear forms, and then products too, which
 -- small fields may need.
@@ -91,7 +91,7 @@ hasPrimeFibers := (I, bound, length) -> (
             if isMember(i, bound) then S_(position(bound, j -> j == i)) else draw 200 + 1));
         J := fiber I;
         if dim J != 0 or degree J != length then continue;
-        factors := eliminantFactors(J, everything, trialElement(S, everything, attempt));
+        factors := first eliminantFactors(J, everything, trialElement(S, everything, attempt));
         if not isSeparating(factors, length) then continue;
         fewer := possible & fold((sums, entry) -> sums | (sums << entry#1), 1, factors);
         if fewer != possible and char R > 0 then patience += 1;
@@ -125,26 +125,32 @@ inseparablePrimes := (I, bound, length) -> (
     if smaller < length then for P in contractedPrimes(separable, bound, smaller) list
         radicalByFrobenius first contracted(I + powers P, bound))
 
+halvesOf := items -> if #items == 1 then {items} else {take(items, #items // 2), drop(items, #items // 2)}
+
 -- The parts of I on which each of the coprime polynomials vanishes, whose product is in I. Unlike a sum with one of
 -- them, a colon ideal is contracted again.
 partsAlong := (I, polynomials) -> (
     if #polynomials == 1 then return {I};
-    halves := {take(polynomials, #polynomials // 2), drop(polynomials, #polynomials // 2)};
+    halves := halvesOf polynomials;
     flatten apply(halves, reverse halves, (kept, others) ->
         partsAlong(quotient(I, fold((f, g) -> (f * g) % I, 1_(ring I), others)), kept)))
 
+-- For a zero-dimensional I, its sum with each factor. Going by halves keeps most Gröbner bases small.
+sumsAlong := (I, factors, at) -> flatten apply(halvesOf factors, half -> (
+    J := ideal generators gb(I + at product(half, first) % I);
+    if #half == 1 then {J} else sumsAlong(J, half, at)))
+
 -- Triples of a contracted ideal, its length, and the degree of the subfield that the element generates in it.
-splitAlong := (I, bound, length, factors) -> (
-    polynomials := apply(factors, entry -> entry#0());
-    if #bound == numgens ring I then return apply(polynomials, factors, (g, entry) -> (
-        J := I + g;
+splitAlong := (I, bound, length, factors, at) -> (
+    if #bound == numgens ring I then return apply(sumsAlong(I, factors, at), factors, (J, entry) ->
         (J, if entry#2 == 1 and totalDegree factors == length then entry#1 else last overFunctionField(J, bound),
-            entry#1)));
+            entry#1));
+    polynomials := apply(factors, at @@ first);
     -- Adding a factor is far cheaper once the other parts are gone.
     powers := apply(polynomials, factors, (g, entry) ->
         if #factors > 1 then fold((f, i) -> (f * g) % I, g, toList(2 .. entry#2)));
     apply(partsAlong(I, powers), toList(0 ..< #factors), (J, i) -> (
-        (valueOf, n, count) := factors#i;
+        (g, n, count) := factors#i;
         if count > 1 then append(contracted(J + polynomials#i, bound), n)
         else (J, if isSeparating(factors, length) then n else last overFunctionField(J, bound), n))))
 
@@ -154,11 +160,11 @@ primesFromAttempt = (I, bound, length, start) -> (
     if length == 1 or not isFinite and length > 2 and hasPrimeFibers(I, bound, length) then return {I};
     for attempt from start to start + #bound + 200 do (
         if attempt == start + #bound + 4 and (found := inseparablePrimes(I, bound, length)) =!= null then return found;
-        factors := eliminantFactors(I, bound, trialElement(ring I, bound, attempt));
+        (factors, at) := eliminantFactors(I, bound, trialElement(ring I, bound, attempt));
         if #factors == 1 and factors#0#1 == length then return {I};
-        if #factors > 1 or factors#0#2 > 1 and factors#0#0() % I != 0 then (
+        if #factors > 1 or factors#0#2 > 1 and at factors#0#0 % I != 0 then (
             next := if isFinite and char ring I == 0 then max(attempt + 1, #bound) else attempt + 1;
-            return flatten apply(splitAlong(I, bound, length, factors), (J, smaller, subfield) ->
+            return flatten apply(splitAlong(I, bound, length, factors, at), (J, smaller, subfield) ->
                 if smaller == subfield then {J} else primesFromAttempt(J, bound, smaller, min(next, #bound)))));
     error "inseparable extensions of an infinite field of coefficients are not implemented")
 
@@ -179,8 +185,7 @@ contractedPrimes = (I, bound, length) -> (
 radicalOfPoints = I -> (
     everything := toList(0 ..< numgens ring I);
     for x in reverse generators ring I do (
-        factors := eliminantFactors(I, everything, x);
+        (factors, at) := eliminantFactors(I, everything, x);
         if isSeparating(factors, last overFunctionField(I, everything)) then break;
-        squarefree := fold((f, entry) -> (f * entry#0()) % I, 1_(ring I), factors);
-        if squarefree != 0 then I += squarefree);
+        if (squarefree := at product(factors, first) % I) != 0 then I += squarefree);
     I)

@@ -36,7 +36,7 @@ componentAtPoint := (I, P) -> (
 -- The same holds over the function field of a linear prime, where the lengths tell.
 linearComponent := (I, P) -> (
     bound := dependentVariables P;
-    length := J -> last overFunctionField(J, bound);
+    length := if hasStandardGrading ring I then degree else J -> last overFunctionField(J, bound);
     (n, J) := (1, P);
     while length(next := I + generatorPowers(P, n = 2 * n)) > length J do J = next;
     hull(J, P))

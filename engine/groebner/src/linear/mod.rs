@@ -12,7 +12,7 @@ mod scalar_block;
 mod sparse;
 
 pub use arithmetic::{Arithmetic, InAnyField, has_arithmetic, in_field};
-pub(crate) use dense::{Span, add_multiples, padded};
+pub use dense::{Span, add_multiples, padded};
 pub use lanes::VectorPath;
 pub use matrix::{Echelon, Matrix, NONE, Row, SparseRow};
 pub use modulus::Modulus;
