@@ -206,7 +206,7 @@ impl Shell {
             }
         }
         if is_recorded {
-            self.history.record(code, result);
+            self.history.record(&code, &result.unwrap_or_default());
         }
         reply
     }
