@@ -53,5 +53,5 @@ install_release_kernel() {
   "${CARGO_TARGET_DIR:-target}/release/m2k" install --prefix "$venv"
 }
 
-has cargo || { echo "m2k needs Rust 1.95 or later: see https://rustup.rs" >&2; exit 1; }
+has cargo || { echo "m2k needs Rust 1.100 or later: see https://rustup.rs" >&2; exit 1; }
 install_system_tools

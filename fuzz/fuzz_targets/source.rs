@@ -15,9 +15,9 @@ fn compile_all(mut parser: Parser, typed: &str) {
     let mut lines = typed.split_inclusive('\n').map(str::to_owned);
     while let Some(statement) = parser.next_statement(&mut || lines.next()).transpose() {
         if let Ok(unit) = statement.and_then(|statement| m2k_compiler::compile(&statement.expr)) {
-            let bytes = postcard::to_allocvec(&unit).unwrap();
+            let bytes = postcard::to_vec(&unit).unwrap();
             let decoded: m2k_compiler::Unit = postcard::from_bytes(&bytes).unwrap();
-            assert_eq!(postcard::to_allocvec(&decoded).unwrap(), bytes);
+            assert_eq!(postcard::to_vec(&decoded).unwrap(), bytes);
         }
     }
 }

@@ -30,13 +30,12 @@ pub fn build(folder: &Path) -> Result<Vec<u8>, Box<dyn Error>> {
         let text = read(name)?;
         let located =
             |error: SyntaxError| format!("{name}:{}:{}: {}", error.position.line, error.position.column, error.message);
-        compiled
-            .push((postcard::to_allocvec(&compile(&text).map_err(located)?).map_err(|error| error.to_string())?, text));
+        compiled.push((postcard::to_vec(&compile(&text).map_err(located)?).map_err(|error| error.to_string())?, text));
     }
     let files = names.iter().zip(&compiled).enumerate();
     let files =
         files.map(|(index, (name, (statements, text)))| File { name, text, statements, at_start: index < core_count });
-    Ok(postcard::to_allocvec(&files.collect::<Vec<_>>()).map_err(|error| error.to_string())?)
+    Ok(postcard::to_vec(&files.collect::<Vec<_>>()).map_err(|error| error.to_string())?)
 }
 
 fn list_files(root: &Path, folder: &str, names: &mut Vec<String>) -> std::io::Result<()> {

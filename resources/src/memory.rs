@@ -50,7 +50,9 @@ pub fn set_limit(bytes: Option<u64>) {
 fn default_limit() -> u64 {
     let system =
         System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()));
-    let resident = system.cgroup_limits().map_or(system.total_memory(), |container| container.total_memory);
+    let resident = system.map_or(u64::MAX, |system| {
+        system.cgroup_limits().map_or(system.total_memory(), |container| container.total_memory)
+    });
     let left = |all: u64| all.saturating_sub(RESERVED_ADDRESSES + stack_size() as u64).max(all / 4);
     // An array that fills the limit may double its room before it can be stopped.
     address_limit().map_or(u64::MAX, |all| left(all) / 3).min(resident / 4 * 3)

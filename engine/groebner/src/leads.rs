@@ -211,7 +211,7 @@ impl Leads {
     }
 
     pub fn multiples(&self, component: usize, exponents: &[i32]) -> impl Iterator<Item = u32> {
-        let present: SmallVec<[_; 16]> = exponents.iter().enumerate().filter(|&(_, &e)| e > 0).collect();
+        let present: SmallVec<_, 16> = exponents.iter().enumerate().filter(|&(_, &e)| e > 0).collect();
         let select = move |chunk: &Chunk| {
             present.iter().fold(Bits::ALL, |marked, &(variable, &e)| marked & chunk.above(variable, level(e) - 1))
         };

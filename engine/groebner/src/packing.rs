@@ -7,10 +7,11 @@
 use crate::problem::Problem;
 use m2k_arith::{Error, Result, Scalar};
 use m2k_poly::{Exponents, FreeModule, Monomial, MonomialBuf, Position, Ring, Terms, Vector};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
+use std::iter::repeat_n;
 use std::sync::Arc;
 
-pub type Words = SmallVec<[u64; 4]>;
+pub type Words = SmallVec<u64, 4>;
 
 const NARROWEST: u32 = 6;
 /// With more slots than this, exponents tend to be tiny and words are many, so fields start narrower still.
@@ -163,7 +164,7 @@ impl Packing {
         self.plain_code = place(if is_used(false) { code_bits } else { 0 });
         self.slots.extend(late.iter().map(|form| Field { bias: bias(form), ..place(bits) }));
         self.schreyer_code = place(if is_used(true) { code_bits } else { 0 });
-        self.guards = smallvec![0; word + 1];
+        self.guards = repeat_n(0, word + 1).collect();
         self.slots.iter().for_each(|field| field.put(&mut self.guards, 1 << (bits - 1)));
         self.bits = bits;
     }
@@ -179,7 +180,7 @@ impl Packing {
     }
 
     pub fn pack(&self, component: usize, monomial: &Monomial) -> Result<Words> {
-        let mut words = smallvec![0; self.words()];
+        let mut words: Words = repeat_n(0, self.words()).collect();
         self.pack_into(component, monomial, &mut words)?;
         Ok(words)
     }
@@ -227,7 +228,7 @@ impl Packing {
     }
 
     pub fn exponents(&self, words: &[u64]) -> Result<(usize, Exponents)> {
-        let mut exponents = Exponents::from_elem(0, self.variables.len());
+        let mut exponents = Exponents::from_iter(repeat_n(0, self.variables.len()));
         Ok((self.exponents_into(words, &mut exponents)?, exponents))
     }
 
@@ -253,7 +254,7 @@ impl Packing {
 
     /// What multiplying by a variable adds to the words.
     pub fn step(&self, variable: usize) -> Words {
-        let mut words: Words = smallvec![0; self.words()];
+        let mut words: Words = repeat_n(0, self.words()).collect();
         for (field, form) in self.slots.iter().zip(self.ring.monoid().forms()) {
             words[field.word] = words[field.word].wrapping_add((i64::from(form[variable]) as u64) << field.shift);
         }

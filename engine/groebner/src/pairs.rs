@@ -100,7 +100,7 @@ pub struct Pairs {
 }
 
 /// The variables that occur in a monomial, ascending, with their exponents.
-type Cofactor = SmallVec<[(u32, i32); 6]>;
+type Cofactor = SmallVec<(u32, i32), 6>;
 
 /// A new pair, by what the newer lead term is multiplied with.
 struct Candidate {
@@ -205,13 +205,13 @@ impl Pairs {
     }
 
     pub fn lcm(&self, a: u32, b: u32) -> Exponents {
-        let mut lcm = Exponents::from_slice(self.leads.exponents(a));
+        let mut lcm = Exponents::from(self.leads.exponents(a));
         lcm.iter_mut().zip(self.leads.exponents(b)).for_each(|(a, b)| *a = (*a).max(*b));
         lcm
     }
 
     pub fn times_variable(&self, element: u32, variable: u32) -> Exponents {
-        let mut exponents = Exponents::from_slice(self.leads.exponents(element));
+        let mut exponents = Exponents::from(self.leads.exponents(element));
         exponents[variable as usize] += 1;
         exponents
     }
@@ -362,7 +362,7 @@ impl Pairs {
 
     /// Whether another lead term divides this one once the homogenizing variable is gone.
     fn is_superseded(&self, element: u32) -> bool {
-        let mut exponents = Exponents::from_slice(self.leads.exponents(element));
+        let mut exponents = Exponents::from(self.leads.exponents(element));
         let Some(last) = exponents.last_mut().filter(|_| self.homogenized) else { return false };
         *last = i32::MAX;
         self.leads.divisors(self.leads.component(element), &exponents, 0).any(|other| {

@@ -183,7 +183,7 @@ fn for_each_sum(
         2 => run(input, out, &mut [0; 2], number),
         3 => run(input, out, &mut [0; 3], number),
         4 => run(input, out, &mut [0; 4], number),
-        _ => run(input, out, &mut smallvec::SmallVec::<[u64; 16]>::from(shift), number),
+        _ => run(input, out, &mut smallvec::SmallVec::<u64, 16>::from(shift), number),
     }
 }
 

@@ -1,3 +1,5 @@
+use std::iter::repeat_n;
+
 use m2k_arith::{Error, Result, Scalar};
 
 use crate::{Degree, Exponents, Matrix, MonomialIdeal, Poly, Vector};
@@ -45,7 +47,7 @@ impl Matrix {
         let least_step = request.variables.iter().map(|&v| pairing(&heft, &monoid.degrees()[v])).min().unwrap_or(0);
         let mut search = Search { basis: self, request, heft, ceiling, least_step, caps, found: Vec::new() };
         for (row, ideal) in MonomialIdeal::of_lead_terms(self).iter().enumerate() {
-            let mut exponents = Exponents::from_elem(0, ring.variables());
+            let mut exponents = Exponents::from_iter(repeat_n(0, ring.variables()));
             if ideal.contains(&exponents) {
                 continue;
             }
@@ -71,7 +73,7 @@ fn pairing(heft: &[i64], degree: &[i64]) -> i64 {
 fn partial_heft(basis: &Matrix, request: &BasisRequest, length: usize) -> Degree {
     let monoid = basis.ring().monoid();
     let own = monoid.heft().map(|heft| heft.iter().copied().take(length).collect());
-    let candidates = own.into_iter().chain([1, -1, 0].map(|entry| Degree::from_elem(entry, length)));
+    let candidates = own.into_iter().chain([1, -1, 0].map(|entry| Degree::from_iter(repeat_n(entry, length))));
     let weights =
         |heft: &Degree| request.variables.iter().map(|&v| pairing(heft, &monoid.degrees()[v])).collect::<Vec<_>>();
     let usable = candidates.filter(|heft| weights(heft).iter().all(|&weight| weight >= 0));

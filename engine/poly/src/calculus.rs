@@ -113,7 +113,7 @@ impl Ring {
         if self.skew_variables().iter().any(|&variable| exponents.get(variable).is_some_and(|&e| e > 1)) {
             return Ok(Poly::ZERO);
         }
-        let mut padded = Exponents::from_slice(exponents);
+        let mut padded = Exponents::from(exponents);
         padded.resize(self.variables(), 0);
         self.reduce(Poly::term(coefficient, &self.monoid().encode(&padded)?))
     }

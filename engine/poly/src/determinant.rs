@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::{FreeModule, Matrix, Poly, Vector, add_degrees};
 
-type Indices = SmallVec<[u32; 8]>;
+type Indices = SmallVec<u32, 8>;
 
 /// The subsets of `0..n` with `size` elements, in colexicographic order.
 pub fn subsets(n: usize, size: usize) -> impl Iterator<Item = Vec<usize>> {
@@ -39,7 +39,7 @@ impl<'a> Expansion<'a> {
     fn expand(&mut self, rows: &[u32], column: u32, rest: impl Fn(Indices) -> (Indices, Indices)) -> Result<Poly> {
         let ring = self.matrix.ring();
         ring.interrupt().check()?;
-        let mut pairs = SmallVec::<[[Poly; 2]; 8]>::new();
+        let mut pairs = SmallVec::<[Poly; 2], 8>::new();
         for (position, &row) in rows.iter().enumerate() {
             let entry = self.matrix.entry(row as usize, column as usize);
             if entry.is_zero() {

@@ -2,6 +2,7 @@
 //! Hilbert-Poincaré series"): for a monomial p, N(I) = N(I + p) + t^deg(p) N(I : p).
 
 use std::collections::BTreeMap;
+use std::iter::repeat_n;
 
 use m2k_arith::{Domain, Error, Interrupt, Result, Scalar};
 use rustc_hash::FxHashMap;
@@ -89,7 +90,7 @@ impl Packing {
     }
 }
 
-type Factors = SmallVec<[i128; 12]>;
+type Factors = SmallVec<i128, 12>;
 
 /// Ideals are lists of minimal generators, whose exponents follow one another in one array.
 struct Series<'a> {
@@ -109,7 +110,8 @@ impl Series<'_> {
         let width = self.weights.len();
         loop {
             self.interrupt.check()?;
-            let (mut uses, mut pure) = (Exponents::from_elem(0, width), Exponents::from_elem(0, width));
+            let (mut uses, mut pure) =
+                (Exponents::from_iter(repeat_n(0, width)), Exponents::from_iter(repeat_n(0, width)));
             let (mut mixed, mut last_mixed) = (0, 0);
             for (index, generator) in ideal.chunks_exact(width).enumerate() {
                 let counts = if is_mixed(generator) {

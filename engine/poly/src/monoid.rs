@@ -1,7 +1,8 @@
 use std::cmp::Ordering;
+use std::iter::repeat_n;
 
 use m2k_arith::{Error, Result};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::{Block, MonomialOrder, Position};
 
@@ -9,10 +10,10 @@ use crate::{Block, MonomialOrder, Position};
 ///
 /// Comparing two slices compares the monomials in their order, and adding them multiplies.
 pub type Monomial = [i32];
-pub type MonomialBuf = SmallVec<[i32; 16]>;
-pub type Exponents = SmallVec<[i32; 16]>;
+pub type MonomialBuf = SmallVec<i32, 16>;
+pub type Exponents = SmallVec<i32, 16>;
 /// A multidegree.
-pub type Degree = SmallVec<[i64; 2]>;
+pub type Degree = SmallVec<i64, 2>;
 
 /// Where the exponent of a variable is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,7 +76,7 @@ impl Monoid {
             }
         }
         let position = position.unwrap_or((forms.len(), Position::Up));
-        let (degrees, heft) = (vec![smallvec![1]; count], Some(smallvec![1]));
+        let (degrees, heft) = (vec![Degree::from([1]); count], Some(Degree::from([1])));
         Self { order, places, forms, weight_slots, redundant, position, degrees, degree_rank: 1, heft }
     }
 
@@ -164,7 +165,7 @@ impl Monoid {
     }
 
     pub fn one(&self) -> MonomialBuf {
-        smallvec![0; self.width()]
+        repeat_n(0, self.width()).collect()
     }
 
     pub fn variable(&self, variable: usize) -> MonomialBuf {
@@ -211,7 +212,7 @@ impl Monoid {
 
     #[inline]
     pub fn multiply(&self, a: &Monomial, b: &Monomial) -> Result<MonomialBuf> {
-        let mut product = MonomialBuf::from_slice(a);
+        let mut product = MonomialBuf::from(a);
         multiply_in_place(&mut product, b)?;
         Ok(product)
     }
@@ -262,7 +263,7 @@ impl Monoid {
     }
 
     pub fn zero_degree(&self) -> Degree {
-        smallvec![0; self.degree_rank]
+        repeat_n(0, self.degree_rank).collect()
     }
 
     #[inline]

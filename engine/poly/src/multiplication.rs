@@ -36,7 +36,7 @@ impl Ring {
             pairs.for_each(|[f, g]| self.domain().add_product(&mut sum, &f.coefficients()[0], &g.coefficients()[0]));
             return Ok(self.constant(sum));
         }
-        let pairs: SmallVec<[_; 4]> = pairs.map(|pair| self.shorter_first(pair)).collect();
+        let pairs: SmallVec<_, 4> = pairs.map(|pair| self.shorter_first(pair)).collect();
         let total = |size: fn(&[&Poly; 2]) -> usize| pairs.iter().map(size).sum::<usize>();
         let (multiples, work) = (total(|[f, _]| f.len()), total(|[f, g]| f.len() * g.len()));
         if multiples <= 2 || (multiples <= 4 && work <= SMALL_PRODUCT) {

@@ -100,7 +100,7 @@ impl Ring {
     pub fn sum_entries(&self, mut entries: Vec<(usize, Poly)>) -> Result<Vector> {
         entries.sort_by_key(|(row, _)| *row);
         let total = |run: &[(usize, Poly)]| {
-            let summands: SmallVec<[Poly; 4]> = run.iter().map(|(_, entry)| entry.clone()).collect();
+            let summands: SmallVec<Poly, 4> = run.iter().map(|(_, entry)| entry.clone()).collect();
             Ok((run[0].0, self.reduce(self.sum(&summands)?)?))
         };
         entries.chunk_by(|a, b| a.0 == b.0).map(total).collect()

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 /// The last word is never zero, so equality is structural.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Bits(SmallVec<[u64; 2]>);
+pub struct Bits(SmallVec<u64, 2>);
 
 impl Bits {
     pub fn insert(&mut self, index: usize) {
@@ -30,7 +30,7 @@ impl Bits {
     }
 
     pub fn meet(&self, other: &Self) -> Self {
-        let mut words: SmallVec<_> = self.0.iter().zip(&other.0).map(|(a, b)| a & b).collect();
+        let mut words: SmallVec<_, _> = self.0.iter().zip(&other.0).map(|(a, b)| a & b).collect();
         while words.last() == Some(&0) {
             words.pop();
         }

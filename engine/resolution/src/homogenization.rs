@@ -9,7 +9,7 @@ use std::sync::Arc;
 /// commutative polynomial ring without relations.
 pub fn homogenize(matrix: &Matrix) -> Result<Matrix> {
     let old = matrix.ring();
-    let shift = |degree: &Degree| Degree::from_elem(old.monoid().heft_of(degree), 1);
+    let shift = |degree: &Degree| Degree::from([old.monoid().heft_of(degree)]);
     let target = FreeModule::new(matrix.target().degrees().iter().map(shift));
     let [affine, projective] = [0, 1].map(|extra| {
         let monoid = Monoid::new(MonomialOrder::grevlex(old.variables() + extra));

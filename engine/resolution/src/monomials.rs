@@ -3,6 +3,7 @@
 use m2k_arith::{Error, Result};
 use m2k_poly::Exponents;
 use rustc_hash::FxHashMap;
+use std::iter::repeat_n;
 
 pub type Monomial = u32;
 
@@ -29,7 +30,7 @@ impl Monomials {
     pub fn new(variables: usize) -> Self {
         let (numbers, products, quotients) = Default::default();
         let mut monomials = Self { exponents: Vec::new(), masks: Vec::new(), numbers, products, quotients };
-        monomials.number(Exponents::from_elem(0, variables));
+        monomials.number(Exponents::from_iter(repeat_n(0, variables)));
         monomials
     }
 

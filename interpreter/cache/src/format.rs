@@ -35,7 +35,7 @@ pub fn key(text: &str) -> u128 {
 impl Contents {
     pub(crate) fn encode(self, key: u128) -> Option<Vec<u8>> {
         let header = Header { version: VERSION, build: BUILD, key, loads: self.loads, whole: self.whole };
-        let checked = [postcard::to_allocvec(&header).ok()?, self.statements].concat();
+        let checked = [postcard::to_vec(&header).ok()?, self.statements].concat();
         Some([&xxh3_128(&checked).to_le_bytes()[..], &checked].concat())
     }
 

@@ -56,7 +56,7 @@ impl Entry {
     }
 
     pub fn push(&mut self, statement: &Compiled) {
-        self.contents.statements.extend(postcard::to_allocvec(statement).expect("a statement can be encoded"));
+        self.contents.statements.extend(postcard::to_vec(statement).expect("a statement can be encoded"));
         self.changed = true;
     }
 

@@ -331,7 +331,7 @@ pub struct Packed {
 
 impl Packed {
     pub(crate) fn new(function: Function) -> Packed {
-        let encoded = postcard::to_allocvec(&function).expect("a function can be encoded");
+        let encoded = postcard::to_vec(&function).expect("a function can be encoded");
         let Function { arity, registers, captures, span, .. } = function;
         Packed { arity, registers, captures, span, encoded }
     }

@@ -54,7 +54,7 @@ pub fn write(program: &Program, output: &Path) -> Result<Vec<String>> {
     ensure!(!files.iter().any(overwritten), "{} is one of the program's own files", output.display());
     let Kind::Source { file: script, .. } = &program.root.kind else { unreachable!("the root has been read") };
     let path = program.path.iter().map(|folder| mirrored(folder)).collect::<Result<_>>()?;
-    let manifest = postcard::to_allocvec(&Manifest { script: mirrored(script)?, path, substitutes })?;
+    let manifest = postcard::to_vec(&Manifest { script: mirrored(script)?, path, substitutes })?;
     let mut archive = tar::Builder::new(Vec::new());
     for file in &files {
         archive.append_path_with_name(file, mirrored(file)?)?;

@@ -37,7 +37,7 @@ impl<'a> Accumulator<'a> {
                 Some(value) => *value = self.domain.add(value, &product),
                 absent => {
                     *absent = Some(product);
-                    self.heap.push((Words::from_slice(self.table.get(number)), number));
+                    self.heap.push((Words::from(self.table.get(number)), number));
                 }
             }
         }

@@ -223,7 +223,7 @@ impl<A: Arithmetic> F4<A> {
         }
         for same_lcm in self.needed_pairs(tasks)?.chunk_by(|a, b| a.0 == b.0) {
             let (lcm, mut halves) =
-                (&same_lcm[0].0, same_lcm.iter().flat_map(|pair| pair.1).collect::<SmallVec<[_; 8]>>());
+                (&same_lcm[0].0, same_lcm.iter().flat_map(|pair| pair.1).collect::<SmallVec<_, 8>>());
             halves.sort_unstable();
             halves.dedup();
             builder.add_reducer(halves[0], lcm)?;
@@ -281,7 +281,7 @@ impl<A: Arithmetic> F4<A> {
 
     /// Exponents as `pairs` wants them: with the power of the homogenizing variable that makes up `degree`.
     fn extended(&self, component: usize, exponents: &[i32], degree: Option<i64>) -> Exponents {
-        let mut extended = Exponents::from_slice(exponents);
+        let mut extended = Exponents::from(exponents);
         if self.pairs.homogenized {
             let room = degree.map_or(i64::MAX, |degree| degree - self.problem.degree(component, exponents));
             extended.push(room.clamp(0, i32::MAX.into()) as i32);

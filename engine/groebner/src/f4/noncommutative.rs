@@ -7,6 +7,7 @@ use crate::packing::{Packing, Words, difference};
 use m2k_arith::{Domain, Result, Scalar};
 use m2k_poly::{Exponents, Ring};
 use rug::Integer;
+use std::iter::repeat_n;
 
 /// The place of the lead term, whose coefficient is one.
 const LEAD: u32 = u32::MAX;
@@ -95,7 +96,7 @@ pub struct SkewFactor {
 
 impl SkewFactor {
     pub fn new(ring: &Ring, exponents: &[i32]) -> Self {
-        let (mut is_odd, mut later) = (Exponents::from_elem(0, exponents.len()), 0);
+        let (mut is_odd, mut later) = (Exponents::from_iter(repeat_n(0, exponents.len())), 0);
         for &variable in ring.skew_variables().iter().rev() {
             is_odd[variable] = later;
             later ^= i32::from(exponents[variable] > 0);

@@ -19,7 +19,7 @@ pub struct PlannedRow {
 /// The columns of a multiple of a support.
 #[derive(Default)]
 pub struct List {
-    pub columns: SmallVec<[u32; 4]>,
+    pub columns: SmallVec<u32, 4>,
     /// None where the coefficients are those of the polynomial.
     pub recipe: Option<Box<Recipe>>,
 }

@@ -4,6 +4,7 @@ use super::F4;
 use crate::linear::Arithmetic;
 use m2k_arith::Result;
 use m2k_poly::{Exponents, MonomialBuf};
+use std::iter::repeat_n;
 
 /// A corner is not looked for among more monomials than this.
 const LARGEST_STAIRCASE: usize = 1 << 20;
@@ -25,7 +26,7 @@ impl<A: Arithmetic> F4<A> {
             return Ok(None);
         }
         let mut monomials: Vec<Exponents> =
-            [Exponents::from_elem(0, variables)].into_iter().filter(is_standard).collect();
+            [Exponents::from_iter(repeat_n(0, variables))].into_iter().filter(is_standard).collect();
         let mut next = 0;
         while let Some(monomial) = monomials.get(next).filter(|_| monomials.len() <= limit).cloned() {
             self.problem.ring.interrupt().check()?;

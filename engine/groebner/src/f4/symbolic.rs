@@ -28,7 +28,7 @@ const SHORTEST_JOB: usize = 8;
 /// What may clear the column of a monomial.
 pub enum Divisors {
     /// Polynomials whose lead divides it, among which the cheapest is taken.
-    Polynomials(SmallVec<[u32; 4]>),
+    Polynomials(SmallVec<u32, 4>),
     /// It lies in the module by itself.
     Itself,
 }
@@ -244,7 +244,7 @@ impl<'a> Builder<'a> {
             for (number, divisors) in found.into_iter().flatten() {
                 let row = match divisors {
                     Divisors::Polynomials(polynomials) => {
-                        let lead = Words::from_slice(self.table.get(number));
+                        let lead = Words::from(self.table.get(number));
                         self.multiple(self.cheapest(&polynomials, &lead), &lead)?
                     }
                     Divisors::Itself => {
@@ -270,7 +270,7 @@ impl<'a> Builder<'a> {
                 let Some(shortest) = polynomials.iter().copied().min_by_key(|&p| shape(p).length) else { continue };
                 let limit = shape(shortest).length.saturating_mul(NEW_LIST_COST);
                 let is_shared = |polynomial: u32| self.store.supports[shape(polynomial).support as usize].is_shared;
-                polynomials.retain(|&mut p| p == shortest || (shape(p).length < limit && is_shared(p)));
+                polynomials.retain(|&p| p == shortest || (shape(p).length < limit && is_shared(p)));
                 polynomials.sort_unstable_by_key(|&polynomial| (shape(polynomial).length, polynomial));
             }
             found.push((number as u32, divisors));
@@ -313,7 +313,7 @@ impl<'a> Builder<'a> {
 }
 
 fn key(shift: &Words, support: u32) -> Words {
-    let mut key = Words::from_slice(shift);
+    let mut key = shift.clone();
     key.push(support.into());
     key
 }

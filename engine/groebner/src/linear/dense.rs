@@ -87,7 +87,7 @@ fn sweep<A: Arithmetic, const ROWS: usize>(
     sources: &[Vec<A::Value>],
     pivots: &[usize],
 ) {
-    let mut terms = smallvec::SmallVec::<[_; SWEEP]>::new();
+    let mut terms = smallvec::SmallVec::<_, SWEEP>::new();
     let mut tiles = 0;
     for (source, &pivot) in sources.iter().zip(pivots) {
         let multipliers: [A::Value; ROWS] = std::array::from_fn(|row| field.arithmetic.neg(targets[row][pivot]));

@@ -2,6 +2,8 @@ mod covers;
 mod divisors;
 mod duality;
 
+use std::iter::repeat_n;
+
 use m2k_arith::{Interrupt, Result};
 
 use crate::{Exponents, Matrix, Ring};
@@ -121,7 +123,7 @@ impl MonomialIdeal {
 }
 
 pub(crate) fn pure_power(variables: usize, variable: usize, exponent: i32) -> Exponents {
-    let mut exponents = Exponents::from_elem(0, variables);
+    let mut exponents = Exponents::from_iter(repeat_n(0, variables));
     exponents[variable] = exponent;
     exponents
 }
@@ -129,7 +131,7 @@ pub(crate) fn pure_power(variables: usize, variable: usize, exponent: i32) -> Ex
 /// The minimal ones among the least common multiples of `a` with the `others`.
 fn least_multiples(a: &[i32], others: &[Exponents]) -> Vec<Exponents> {
     // Most of them are multiples of one that exceeds `a` in a single variable, and need not be written down.
-    let (mut caps, mut rest) = (Exponents::from_elem(i32::MAX, a.len()), Vec::new());
+    let (mut caps, mut rest) = (Exponents::from_iter(repeat_n(i32::MAX, a.len())), Vec::new());
     let mut singles = vec![None; a.len()];
     for b in others {
         let mut excess = (0..a.len()).filter(|&v| b[v] > a[v]);

@@ -50,7 +50,7 @@ impl Vm {
     pub fn call_with_options(&mut self, function: &Value, options: Value, arguments: &[Value]) -> Result {
         match function.function_body() {
             Some(Body::NativeWithOptions(code)) => {
-                code(self, &std::iter::once(options).chain(arguments.iter().cloned()).collect::<SmallVec<[_; 4]>>())
+                code(self, &std::iter::once(options).chain(arguments.iter().cloned()).collect::<SmallVec<_, 4>>())
             }
             // A method in Rust that has no use for the options need not mention them.
             Some(Body::Native(code)) => code(self, arguments),

@@ -54,7 +54,7 @@ impl Vm {
         let key = &self.known.new_methods[2 * usize::from(parent.is_some()) + usize::from(source.is_some())];
         let method_for = |sources: &[Value]| {
             let sources = sources.iter().map(|source| self.class_of(source));
-            let classes: smallvec::SmallVec<[&Table; 4]> =
+            let classes: smallvec::SmallVec<&Table, 4> =
                 [table].into_iter().chain(parent_table).chain(sources).collect();
             self.lookup(key, &classes)
         };

@@ -61,13 +61,13 @@ impl Native for Rc<Code> {
 
 pub struct Closure {
     pub code: Rc<Code>,
-    pub captures: SmallVec<[Symbol; 2]>,
+    pub captures: SmallVec<Symbol, 2>,
     pub serial: u64,
     pub name: NameSlot,
 }
 
 impl Closure {
-    pub(crate) fn new(code: Rc<Code>, captures: SmallVec<[Symbol; 2]>) -> Rc<Closure> {
+    pub(crate) fn new(code: Rc<Code>, captures: SmallVec<Symbol, 2>) -> Rc<Closure> {
         Rc::new(Closure { code, captures, serial: next_serial(), name: NameSlot::default() })
     }
 }

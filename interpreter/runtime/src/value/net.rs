@@ -8,11 +8,11 @@ use unicode_width::UnicodeWidthChar;
 
 /// The bytes of a string, which need not be UTF-8.
 #[derive(Clone)]
-pub struct Text(Rc<SmallVec<[u8; 24]>>);
+pub struct Text(Rc<SmallVec<u8, 24>>);
 
 impl Text {
     pub fn new(bytes: &[u8]) -> Text {
-        Text(Rc::new(SmallVec::from_slice(bytes)))
+        Text(Rc::new(SmallVec::from(bytes)))
     }
 
     pub fn as_str(&self) -> Cow<'_, str> {
