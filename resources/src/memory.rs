@@ -9,7 +9,7 @@ use libmimalloc_sys::{
     mi_free, mi_malloc, mi_option_arena_max_object_size, mi_option_arena_reserve, mi_option_set, mi_option_t,
 };
 use rustix::process::{Resource, getrlimit};
-use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+use sysinfo::{MemoryRefreshKind, Pid, Process, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
 
 /// A thread looks at the process's memory each time that it has asked for this much.
 const STRIDE: usize = 32 << 20;
@@ -48,14 +48,19 @@ pub fn set_limit(bytes: Option<u64>) {
 }
 
 fn default_limit() -> u64 {
-    let system =
-        System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()));
-    let resident = system.map_or(u64::MAX, |system| {
-        system.cgroup_limits().map_or(system.total_memory(), |container| container.total_memory)
-    });
+    let resident = available_memory().unwrap_or(u64::MAX);
     let left = |all: u64| all.saturating_sub(RESERVED_ADDRESSES + stack_size() as u64).max(all / 4);
     // An array that fills the limit may double its room before it can be stopped.
     address_limit().map_or(u64::MAX, |all| left(all) / 3).min(resident / 4 * 3)
+}
+
+/// That of the machine, or of this process's control group: a container, or a job on a cluster.
+fn available_memory() -> Option<u64> {
+    let wanted = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
+    let (mut system, pid) = (System::new_with_specifics(wanted).ok()?, Pid::from_u32(std::process::id()));
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, ProcessRefreshKind::nothing());
+    let group = system.process(pid).and_then(Process::cgroup_limits).or_else(|| system.cgroup_limits());
+    Some(group.map_or(system.total_memory(), |group| group.total_memory))
 }
 
 fn address_limit() -> Option<u64> {
