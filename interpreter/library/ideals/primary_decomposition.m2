@@ -39,7 +39,7 @@ linearComponent := (I, P) -> (
     length := if hasStandardGrading ring I then degree else J -> last overFunctionField(J, bound);
     (n, J) := (1, P);
     while length(next := I + generatorPowers(P, n = 2 * n)) > length J do J = next;
-    hull(J, P))
+    reducedForm first contracted(J, bound))
 
 isolatedComponent := (I, P, primes) -> (
     if #primes > 2 and isField coefficientRing ring I and all(P_*, f -> all(exponents f, e -> sum e <= 1))

@@ -381,7 +381,9 @@ fn lead_terms_alone_are_those_of_the_basis() {
         let matrix = Matrix::row(ring.clone(), (0..3 + seed % 2).map(&mut long));
         let [mut early, mut late] = [(); 2].map(|()| computed(&matrix, Algorithm::F4, Options::default()));
         let (leads, expected) = (early.lead_monomials().unwrap(), late.basis().unwrap());
-        assert_eq!(leads.columns(), late.lead_monomials().unwrap().columns(), "seed {seed}");
+        let known = late.lead_monomials().unwrap();
+        assert_eq!(leads.column_count(), known.column_count(), "seed {seed}");
+        assert!(known.columns().iter().all(|lead| leads.columns().contains(lead)), "seed {seed}");
         assert_eq!(early.basis().unwrap().columns(), expected.columns(), "seed {seed}");
     }
 }

@@ -105,6 +105,7 @@ mod tests {
 
     #[test]
     fn values_far_deeper_than_the_stack_are_compared_hashed_and_freed() {
+        FLOOR.set(native_position() - stacker::remaining_stack().unwrap());
         let classes = Classes::new();
         let wrappers: [&dyn Fn(Value) -> Value; 5] = [
             &|inner| Value::list([inner]),
