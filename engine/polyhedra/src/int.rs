@@ -62,11 +62,7 @@ impl Int {
         let (Self::Small(a), Self::Small(b)) = (self, other) else {
             return self.slowly(other, |a, b| a.gcd_ref(b).into());
         };
-        let (mut a, mut b) = (a.unsigned_abs(), b.unsigned_abs());
-        while b != 0 {
-            (a, b) = (b, a % b);
-        }
-        i128::from(a).into()
+        i128::from(num_integer::gcd(a.unsigned_abs(), b.unsigned_abs())).into()
     }
 
     #[cold]

@@ -1,7 +1,7 @@
 //! Operators on numbers, unless both are integers.
 
 use crate::operand::{Raise, install_evaluated, install_unary, operand, operands, to_number, to_value};
-use crate::{FINITE, FRACTIONAL};
+use crate::{FINITE, FRACTIONAL, small_fractions};
 use m2k_numeric::{Kind, Number, Operation, least_precision};
 use m2k_runtime::{Result, Value, Vm};
 use rug::Float;
@@ -14,8 +14,9 @@ pub fn register(vm: &mut Vm) {
         install_operation(vm, "*", signature, Operation::Multiply);
         install_operation(vm, "/", signature, Operation::Divide);
         install_evaluated(vm, "^", signature, |evaluator, x| evaluator.power(&x[0], &x[1]));
-        vm.install("==", signature, |vm: &mut Vm, x: Value, y: Value| {
-            pair(vm, x, y).map(|(x, y)| x.compare(&y) == Some(Ordering::Equal))
+        vm.install("==", signature, |vm: &mut Vm, x: Value, y: Value| match small_fractions::compare(&x, &y) {
+            Some(order) => Ok(order.is_eq()),
+            None => pair(vm, x, y).map(|(x, y)| x.compare(&y) == Some(Ordering::Equal)),
         });
         vm.install("?", signature, compare);
     }
@@ -48,6 +49,9 @@ fn pair(vm: &mut Vm, x: Value, y: Value) -> Result<(Number, Number)> {
 
 fn install_operation(vm: &Vm, operator: &str, signature: &str, operation: Operation) {
     vm.install(operator, signature, move |vm: &mut Vm, x: Value, y: Value| {
+        if let Some(result) = small_fractions::combine(operation, &x, &y) {
+            return Ok(Value::Rational(result.into()));
+        }
         let (x, y) = pair(vm, x, y)?;
         Ok(to_value(vm, x.combine(operation, &y).raise()?))
     });
@@ -59,6 +63,9 @@ fn at_most(x: &Number, y: &Number) -> bool {
 }
 
 fn compare(vm: &mut Vm, x: Value, y: Value) -> Result {
+    if let order @ Some(_) = small_fractions::compare(&x, &y) {
+        return Ok(vm.ordering_symbol(order));
+    }
     let (x, y) = pair(vm, x, y)?;
     Ok(match x.compare(&y) {
         None if at_most(&x, &y) => vm.key("<="),

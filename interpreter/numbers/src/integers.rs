@@ -66,11 +66,7 @@ fn on_large<T: Send>(a: Integer, b: Integer, operation: fn(Integer, Integer) -> 
 }
 
 fn small_gcd(a: i64, b: i64) -> Option<i64> {
-    let (mut a, mut b) = (a.unsigned_abs(), b.unsigned_abs());
-    while b != 0 {
-        (a, b) = (b, a % b);
-    }
-    a.try_into().ok()
+    num_integer::gcd(a.unsigned_abs(), b.unsigned_abs()).try_into().ok()
 }
 
 /// A shift to the right rounds toward zero.

@@ -14,6 +14,7 @@ mod primes;
 mod printing;
 mod random;
 mod rounding;
+mod small_fractions;
 
 pub use fields::{NumberRing, inexact_field};
 pub use infinity::infinity;

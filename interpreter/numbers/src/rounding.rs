@@ -1,7 +1,7 @@
 //! Parts, signs and sizes of numbers, and integers near them.
 
 use crate::operand::{Raise, evaluator, install_evaluated, install_unary, operand, to_value};
-use crate::{CONCRETE, FINITE};
+use crate::{CONCRETE, FINITE, small_fractions};
 use m2k_arith::Result;
 use m2k_numeric::{Interval, Kind, Number};
 use m2k_runtime::{Method, MethodOptions, Value, Vm};
@@ -18,8 +18,9 @@ pub fn register(vm: &mut Vm) {
         Value::Int(small) => Ok(small.unsigned_abs().into()),
         _ => operand(vm, &x).map(|x| to_value(vm, x.abs())),
     });
-    install_unary(vm, "floor", "Number", |x| Ok(whole(x.ends()[0].to_rational()?.floor())));
-    install_unary(vm, "ceiling", "Number", |x| Ok(whole(x.ends()[1].to_rational()?.ceil())));
+    for (name, is_upward) in [("floor", false), ("ceiling", true)] {
+        vm.install(name, "Number", move |vm: &mut Vm, x: Value| integer_beside(vm, &x, is_upward));
+    }
     install_unary(vm, "round", "Number", nearest_integer);
     install_unary(vm, "sign", "Number", sign);
     install_unary(vm, "realPart", "Number", |x| Ok(x.real_part()));
@@ -59,6 +60,20 @@ pub fn register(vm: &mut Vm) {
 
 fn install_test(vm: &Vm, name: &str, test: fn(&Number) -> bool) {
     vm.install(name, "Number", move |vm: &mut Vm, x: Value| operand(vm, &x).map(|x| test(&x)));
+}
+
+fn integer_beside(vm: &mut Vm, x: &Value, is_upward: bool) -> m2k_runtime::Result {
+    let sign = if is_upward { -1 } else { 1 };
+    Ok(match x {
+        Value::Double(x) if x.get().abs() < 1e18 => Value::Int(sign * (sign as f64 * x.get()).floor() as i64),
+        _ if let Some((above, below)) = small_fractions::parts(x) => {
+            Value::Int(sign * (sign * above).div_euclid(below))
+        }
+        _ => {
+            let end = operand(vm, x)?.ends()[usize::from(is_upward)].to_rational().raise()?;
+            to_value(vm, whole(if is_upward { end.ceil() } else { end.floor() }))
+        }
+    })
 }
 
 fn whole(integral: Rational) -> Number {
