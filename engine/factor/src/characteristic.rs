@@ -20,7 +20,7 @@ pub fn characteristic_polynomial(ring: &Ring, matrix: &Matrix) -> Result<Poly> {
     let entries = matrix.columns().iter().enumerate().flat_map(|(column, vector)| {
         vector.entries().iter().map(move |(row, entry)| Some(((*row, column), entry.as_constant()?)))
     });
-    let entries: Option<(Vec<(usize, usize)>, Vec<Scalar>)> = entries.collect();
+    let entries: Option<(Vec<_>, Vec<_>)> = entries.collect();
     let usable = size == matrix.column_count() && ring.variables() > 0 && ring.domain() == matrix.ring().domain();
     let (places, values) =
         entries.filter(|_| usable).ok_or_else(|| Error::invalid("expected a square matrix of constants"))?;

@@ -97,7 +97,7 @@ fn translate(source: &[u8], posix: bool, as_bytes: bool) -> (String, bool) {
                     output.extend(regex::escape(&String::from_utf8_lossy(&rest[..length])).bytes());
                     rest = rest.get(length + 2..).unwrap_or_default();
                 }
-                escaped => output.extend([b'\\'].iter().chain(escaped)),
+                escaped => output.extend(br"\".iter().chain(escaped)),
             },
             (b'[', false) => {
                 output.push(byte);
