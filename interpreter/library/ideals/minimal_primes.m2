@@ -37,7 +37,7 @@ hiddenWeights := I -> (
     weights := first sortedBy(vertices, sum);
     if max weights <= 1000 and all(exponentsOf, those -> same apply(those, e -> dotProduct(e, weights))) then weights)
 
--- I in a ring with the cheapest monomial order and, if it can be had, a grading, and the function that brings ideals back.
+-- I in a ring with the cheapest monomial order and, if possible, a grading, and the function that brings ideals back.
 inCheapestOrder = I -> I.cache#GRevLex ??= (
     R := ring I;
     blocks := select(toList (options R).MonomialOrder, block -> block#0 =!= MonomialSize and block#0 =!= Position);

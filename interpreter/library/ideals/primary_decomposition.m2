@@ -51,7 +51,8 @@ decompositionInPlace := (I, primes) -> (
     if coefficientRing R === ZZ and not any(primes, P -> isSubset(P, I)) and #primes > 0 then
         error "primary decomposition over ZZ is not implemented";
     if dim I == 0 and isField coefficientRing R then return apply(primes,
-        if hasFullDegree(I, primes) then P -> (P, P) else P -> (P, if #primes == 1 then trim I else componentAtPoint(I, P)));
+        if hasFullDegree(I, primes) then P -> (P, P)
+        else P -> (P, if #primes == 1 then trim I else componentAtPoint(I, P)));
     reduced := intersectionOfPrimes(I, primes);
     if isSubset(reduced, I) then return apply(primes, P -> (P, P));
     missing := quotient(I, reduced);
