@@ -1,11 +1,15 @@
 //! A chained hash table whose order of iteration is Macaulay2's, since programs see it.
 //!
 //! It starts with four buckets, chosen by the low bits of the hash. A new key goes to the front of its chain.
+//!
+//! Some keys, such as lists with one sum, agree in those bits. A large table of them gets an index for its searches.
 
 use super::Value;
+use hashbrown::HashTable;
 
 const NONE: u32 = u32::MAX;
 const FIRST_SIZE: usize = 4;
+const FEWEST_INDEXED: usize = 256;
 
 #[derive(Clone)]
 pub(super) struct Entry {
@@ -19,6 +23,13 @@ pub(super) struct Entry {
 pub(super) struct Buckets {
     heads: Vec<u32>,
     pub entries: Vec<Entry>,
+    /// The places of the entries, by their mixed hashes.
+    index: Option<Box<HashTable<u32>>>,
+}
+
+fn mixed(hash: u64) -> u64 {
+    let product = u128::from(hash) * 0x9E37_79B9_7F4A_7C15;
+    product as u64 ^ (product >> 64) as u64
 }
 
 impl Buckets {
@@ -38,6 +49,9 @@ impl Buckets {
 
     #[inline]
     pub fn find(&self, key: &Value, hash: u64) -> Option<usize> {
+        if let Some(index) = &self.index {
+            return self.find_in(index, key, hash);
+        }
         let mut index = *self.heads.get(self.bucket(hash))? as usize;
         loop {
             let entry = self.entries.get(index)?;
@@ -48,25 +62,61 @@ impl Buckets {
         }
     }
 
+    #[inline(never)]
+    fn find_in(&self, index: &HashTable<u32>, key: &Value, hash: u64) -> Option<usize> {
+        let is_wanted = |entry: &Entry| entry.hash == hash && entry.key == *key;
+        index.find(mixed(hash), |&place| is_wanted(&self.entries[place as usize])).map(|&place| place as usize)
+    }
+
+    fn enter_in_index(&mut self, place: usize) {
+        let hash_at = |&place: &u32| mixed(self.entries[place as usize].hash);
+        if let Some(index) = &mut self.index {
+            index.insert_unique(hash_at(&(place as u32)), place as u32, hash_at);
+        }
+    }
+
+    fn strike_from_index(&mut self, place: usize) {
+        if let Some(index) = &mut self.index
+            && let Ok(found) = index.find_entry(mixed(self.entries[place].hash), |&other| other as usize == place)
+        {
+            found.remove();
+        }
+    }
+
+    fn index_if_crowded(&mut self) {
+        let (count, chains) = (self.entries.len(), || self.heads.iter().filter(|&&head| head != NONE).count());
+        if count >= FEWEST_INDEXED && self.index.is_none() && count > 2 * chains() {
+            self.index = Some(Box::new(HashTable::with_capacity(2 * count)));
+            (0..count).for_each(|place| self.enter_in_index(place));
+        }
+    }
+
     /// Adds a key that is not there yet.
     pub fn add(&mut self, key: Value, value: Value, hash: u64) {
         if self.heads.is_empty() {
             self.heads = vec![NONE; FIRST_SIZE];
         } else if 4 * self.entries.len() == 3 * self.heads.len() {
             self.resize(2 * self.heads.len());
+            self.index_if_crowded();
         }
         let bucket = self.bucket(hash);
         self.entries.push(Entry { key, value, hash, next: self.heads[bucket] });
         self.heads[bucket] = self.entries.len() as u32 - 1;
+        self.enter_in_index(self.entries.len() - 1);
     }
 
     pub fn remove(&mut self, index: usize) -> Entry {
         let last = self.entries.len() - 1;
         *self.link_to(index) = self.entries[index].next;
+        self.strike_from_index(index);
         if index != last {
             *self.link_to(last) = index as u32;
+            self.strike_from_index(last);
         }
         let entry = self.entries.swap_remove(index);
+        if index != last {
+            self.enter_in_index(index);
+        }
         if 8 * self.entries.len() == 3 * self.heads.len() {
             self.resize(self.heads.len() / 2);
         }
