@@ -105,8 +105,10 @@ fn eliminate(matrix: &Matrix, rounding: bool) -> Result<Elimination> {
 /// The nonzero rows of the reduced row echelon form, and the column in which each begins.
 fn reduced_rows(matrix: &Matrix) -> Result<(Lines, Vec<usize>)> {
     let domain = field_of(matrix);
-    if let Some(found) = crate::finite::reduced_rows(matrix)? {
-        return Ok(found);
+    for by_kernels in [crate::finite::reduced_rows, crate::rational::reduced_rows] {
+        if let Some(found) = by_kernels(matrix)? {
+            return Ok(found);
+        }
     }
     if let Some(prime) = flint_field(domain) {
         let reduced = in_flint(matrix, move |dense| dense.echelon_form(prime))?;

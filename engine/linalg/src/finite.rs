@@ -13,7 +13,7 @@ use crate::dense::{Lines, constant};
 const LEAST_SIZE: usize = 16;
 
 /// The nonzero rows of a reduced row echelon form, if they were asked for, and the column in which each begins.
-type Echelon = (Lines, Vec<usize>);
+pub(crate) type Echelon = (Lines, Vec<usize>);
 
 struct Elimination<'a> {
     matrix: &'a Matrix,

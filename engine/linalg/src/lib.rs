@@ -7,6 +7,7 @@ mod finite;
 mod lattice;
 mod mutable;
 mod numerical;
+mod rational;
 mod smith;
 mod sparse;
 

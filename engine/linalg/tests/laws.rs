@@ -119,7 +119,7 @@ fn large_products_have_the_rank_of_their_factors() {
     let galois = Domain::Galois(Arc::new(GaloisField::new(Zp::new(3), vec![1, 0, 1]).unwrap()));
     let primes = [2u64, 32003, 2_147_483_647, (1 << 61) - 1].map(|p| Domain::modulo(&p.into()).unwrap());
     for domain in primes.into_iter().chain([galois, Domain::Rationals]) {
-        for (rows, rank, columns) in [(40, 0, 40), (70, 9, 90), (90, 33, 70)] {
+        for (rows, rank, columns) in [(40, 0, 40), (70, 9, 90), (50, 48, 70), (90, 33, 70)] {
             let [left, right] = [(rows, rank), (rank, columns)].map(|shape| random_matrix(&domain, shape, &mut random));
             let a = left.mul(&right).unwrap();
             let null = kernel(&a).unwrap();
