@@ -1,6 +1,6 @@
 use m2k_arith::{Domain, Error, Result, Scalar};
 use m2k_flint::matrix::Dense;
-use m2k_poly::{FreeModule, Matrix, Poly, Vector};
+use m2k_poly::{FreeModule, Matrix, Poly};
 
 /// A dense matrix as a list of rows, or of columns.
 pub(crate) type Lines = Vec<Vec<Scalar>>;
@@ -32,10 +32,7 @@ pub(crate) fn columns(matrix: &Matrix) -> Result<Lines> {
 /// A matrix over the ring of `like`, between modules generated in degree zero.
 pub(crate) fn build(like: &Matrix, rows: usize, columns: usize, entry: impl Fn(usize, usize) -> Scalar) -> Matrix {
     let ring = like.ring();
-    let column = |j| {
-        let entries = (0..rows).map(|i| (i, entry(i, j))).filter(|(_, c)| !c.is_zero());
-        entries.map(|(i, c)| (i, ring.constant(c))).collect::<Vector>()
-    };
+    let column = |j| ring.constants((0..rows).map(|i| entry(i, j)).collect());
     let [target, source] = [rows, columns].map(|rank| FreeModule::of_rank(ring.monoid(), rank));
     Matrix::new(ring.clone(), target, source, (0..columns).map(column).collect())
 }

@@ -39,6 +39,17 @@ pub(crate) fn attempt<const N: usize, T: Send>(
     }
 }
 
+/// Over a small prime field, the machine's sums of products are exact. None for other fields and for small matrices.
+pub(crate) fn modular_product(a: &Matrix, b: &Matrix) -> Result<Option<Matrix>> {
+    let (Domain::Prime(field), length) = (a.ring().domain(), a.column_count()) else { return Ok(None) };
+    if length < QUICK / 4 || f64::from(field.prime()).powi(2) * length as f64 >= 2f64.powi(53) {
+        return Ok(None);
+    }
+    let Some((left, right)) = grid(a).zip(grid(b)) else { return Ok(None) };
+    let sums = stoppable(true, || left.product(&right))?;
+    Ok(Some(build(a, sums.rows, sums.columns, |i, j| field.reduce(sums.entry(i, j)[0] as u64).into())))
+}
+
 /// Passes results on unless one has overflowed.
 pub(crate) fn finite<const N: usize>(grids: [Grid; N]) -> Option<[Grid; N]> {
     grids.iter().flat_map(|grid| grid.entries.as_flattened()).all(|part| part.is_finite()).then_some(grids)

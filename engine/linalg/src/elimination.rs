@@ -242,7 +242,9 @@ pub fn product(a: &Matrix, b: &Matrix) -> Result<Matrix> {
     if !is_plain || !is_full(a) || !is_full(b) {
         return a.mul(b);
     }
-    let product = if let Some(prime) = flint_field(ring.domain()) {
+    let product = if let Some(product) = doubles::modular_product(a, b)? {
+        product
+    } else if let Some(prime) = flint_field(ring.domain()) {
         let right = dense(b)?;
         let result = in_flint(a, move |left| left.product(&right, prime))?;
         build(a, result.rows, result.columns, |i, j| result.entries[i * result.columns + j].clone())

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use m2k_arith::{Domain, Result, Scalar, Zp};
 use m2k_groebner::Primes;
 use m2k_groebner::linear::{self, Arithmetic, Certainty, Field, InAnyField, NONE, Row, SparseRow, in_field};
-use m2k_poly::Matrix;
+use m2k_poly::{Matrix, Ring};
 
 use crate::dense::{Lines, constant};
 
@@ -15,28 +15,29 @@ const LEAST_SIZE: usize = 16;
 /// The nonzero rows of a reduced row echelon form, if they were asked for, and the column in which each begins.
 pub(crate) type Echelon = (Lines, Vec<usize>);
 
-struct Elimination<'a> {
-    matrix: &'a Matrix,
+struct Elimination<'a, Entries> {
+    ring: &'a Ring,
+    shape: (usize, usize),
+    /// Each with its row and its column. Within a row, the columns descend.
+    entries: Entries,
     field: &'a Domain,
     wants_rows: bool,
 }
 
-impl InAnyField for Elimination<'_> {
+impl<Entries: Iterator<Item = (usize, usize, Result<Scalar>)>> InAnyField for Elimination<'_, Entries> {
     /// None if the characteristic divides a denominator.
     type Output = Result<Option<Echelon>>;
 
     fn run<A: Arithmetic>(self, arithmetic: A) -> Self::Output {
-        let (ring, width) = (self.matrix.ring(), self.matrix.column_count());
+        let (ring, (height, width)) = (self.ring, self.shape);
         // The kernels take the highest column for the lead.
         let mirrored = |column: u32| width - 1 - column as usize;
-        let mut rows = vec![SparseRow::default(); self.matrix.row_count()];
-        for (column, place) in self.matrix.columns().iter().rev().zip(0..) {
+        let mut rows = vec![SparseRow::default(); height];
+        for (row, column, entry) in self.entries {
             ring.interrupt().check()?;
-            for (row, entry) in column.entries() {
-                let Ok(scalar) = self.field.convert(ring.domain(), &constant(entry)?) else { return Ok(None) };
-                rows[*row].columns.push(place);
-                rows[*row].coefficients.push(arithmetic.value(&scalar));
-            }
+            let Ok(scalar) = self.field.convert(ring.domain(), &entry?) else { return Ok(None) };
+            rows[row].columns.push((width - 1 - column) as u32);
+            rows[row].coefficients.push(arithmetic.value(&scalar));
         }
         let rows = rows.iter().zip(0..);
         let rows =
@@ -58,7 +59,23 @@ fn is_large(matrix: &Matrix) -> bool {
 }
 
 fn eliminate(matrix: &Matrix, field: &Domain, wants_rows: bool) -> Result<Option<Echelon>> {
-    in_field(field, Elimination { matrix, field, wants_rows }).unwrap_or(Ok(None))
+    let (ring, shape) = (matrix.ring(), (matrix.row_count(), matrix.column_count()));
+    let columns = matrix.columns().iter().enumerate().rev();
+    let entries = columns.flat_map(|(j, column)| column.entries().iter().map(move |(i, f)| (*i, j, constant(f))));
+    in_field(field, Elimination { ring, shape, entries, field, wants_rows }).unwrap_or(Ok(None))
+}
+
+/// For entries that lie row by row. None unless they are many, and the kernels cover the ring's field.
+pub(crate) fn rank_of_scalars(ring: &Ring, shape: (usize, usize), scalars: &[Scalar]) -> Result<Option<usize>> {
+    if shape.0.min(shape.1) < LEAST_SIZE {
+        return Ok(None);
+    }
+    let rows = scalars.chunks(shape.1).enumerate();
+    let entries = rows.flat_map(|(i, row)| {
+        row.iter().enumerate().rev().filter(|(_, c)| !c.is_zero()).map(move |(j, c)| (i, j, Ok(c.clone())))
+    });
+    let work = Elimination { ring, shape, entries, field: ring.domain(), wants_rows: false };
+    Ok(in_field(ring.domain(), work).unwrap_or(Ok(None))?.map(|(_, pivots)| pivots.len()))
 }
 
 /// None unless the matrix is large, and over a finite field that the kernels cover.

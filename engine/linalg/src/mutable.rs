@@ -51,6 +51,17 @@ impl MutableMatrix {
         Matrix::from_columns(self.ring.clone(), FreeModule::of_rank(self.ring.monoid(), self.shape.0), columns)
     }
 
+    /// Over a field.
+    pub fn rank(&self) -> Result<usize> {
+        if let Storage::Scalars(entries) = &self.storage
+            && 8 * entries.iter().filter(|c| !c.is_zero()).count() > entries.len()
+            && let Some(rank) = crate::finite::rank_of_scalars(&self.ring, self.shape, entries)?
+        {
+            return Ok(rank);
+        }
+        Ok(crate::pivot_columns(&self.snapshot())?.len())
+    }
+
     pub fn get(&self, row: usize, column: usize) -> Poly {
         match &self.storage {
             Storage::Scalars(entries) => self.ring.constant(entries[row * self.shape.1 + column].clone()),
@@ -76,7 +87,9 @@ impl MutableMatrix {
     fn line(&self, kind: Line, index: usize) -> Vector {
         match (&self.storage, kind) {
             (Storage::Columns(columns), Line::Column) => columns[index].clone(),
-            (_, Line::Column) => (0..self.shape.0).map(|row| (row, self.get(row, index))).collect(),
+            (Storage::Scalars(entries), _) => {
+                self.ring.constants(self.places(kind, index).map(|place| entries[place].clone()).collect())
+            }
             (_, Line::Row) => (0..self.shape.1).map(|column| (column, self.get(index, column))).collect(),
         }
     }

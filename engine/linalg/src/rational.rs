@@ -1,4 +1,4 @@
-//! Echelon forms of wide matrices over QQ. They are Gröbner bases in no variables, and so are found modulo primes.
+//! Echelon forms of large matrices over QQ. They are Gröbner bases in no variables, and so are found modulo primes.
 
 use std::sync::Arc;
 
@@ -7,15 +7,19 @@ use m2k_groebner::{Computation, Options};
 use m2k_poly::{FreeModule, Matrix, Monoid, MonomialOrder, Ring, Vector};
 
 use crate::dense::{constant, rows};
-use crate::finite::Echelon;
+use crate::finite::{Echelon, pivot_columns};
 
 /// With fewer, FLINT is as fast.
 const LEAST_ROWS: usize = 48;
 
-/// None unless the matrix is large, rational, and has many columns beyond a square. With few, p-adic lifting is faster.
+/// None unless the matrix is large, rational, and has many columns without a pivot. With few, p-adic lifting is faster.
 pub(crate) fn reduced_rows(matrix: &Matrix) -> Result<Option<Echelon>> {
     let (height, width, domain) = (matrix.row_count(), matrix.column_count(), &Domain::Rationals);
-    if matrix.ring().domain() != domain || height < LEAST_ROWS || width < height + height / 4 {
+    if matrix.ring().domain() != domain || height < LEAST_ROWS {
+        return Ok(None);
+    }
+    let has_many_free = |rank: usize| width >= rank + rank / 4;
+    if !has_many_free(height) && !pivot_columns(matrix)?.is_some_and(|pivots| has_many_free(pivots.len())) {
         return Ok(None);
     }
     let ring = Ring::new(domain.clone(), Monoid::new(MonomialOrder::grevlex(0)), matrix.ring().interrupt().clone());

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use m2k_arith::{Domain, GaloisField, Interrupt, Scalar, Zp};
 use m2k_linalg::{
-    determinant, echelon_form, eigenvectors, kernel, least_squares, lll, lu, pivot_columns, product, qr, solve, svd,
+    MutableMatrix, determinant, echelon_form, eigenvectors, kernel, least_squares, lll, lu, pivot_columns, product, qr,
+    solve, svd,
 };
 use m2k_poly::{FreeModule, Matrix, Monoid, Ring};
 use rug::rand::RandState;
@@ -117,7 +118,7 @@ fn lattice_reduction_is_unimodular() {
 fn large_products_have_the_rank_of_their_factors() {
     let mut random = RandState::new();
     let galois = Domain::Galois(Arc::new(GaloisField::new(Zp::new(3), vec![1, 0, 1]).unwrap()));
-    let primes = [2u64, 32003, 2_147_483_647, (1 << 61) - 1].map(|p| Domain::modulo(&p.into()).unwrap());
+    let primes = [2u64, 32003, 8_388_593, 2_147_483_647, (1 << 61) - 1].map(|p| Domain::modulo(&p.into()).unwrap());
     for domain in primes.into_iter().chain([galois, Domain::Rationals]) {
         for (rows, rank, columns) in [(40, 0, 40), (70, 9, 90), (50, 48, 70), (90, 33, 70)] {
             let [left, right] = [(rows, rank), (rank, columns)].map(|shape| random_matrix(&domain, shape, &mut random));
@@ -128,6 +129,9 @@ fn large_products_have_the_rank_of_their_factors() {
             assert!(a.mul(&null).unwrap().columns().iter().all(|column| column.is_zero()));
             let b = a.mul(&random_matrix(&domain, (columns, 2), &mut random)).unwrap();
             assert_eq!(a.mul(&solve(&a, &b).unwrap().unwrap()).unwrap().columns(), b.columns());
+            let flipped = a.transpose();
+            assert_eq!(product(&a, &flipped).unwrap().columns(), a.mul(&flipped).unwrap().columns());
+            assert_eq!(MutableMatrix::new(&a).unwrap().rank().unwrap(), rank);
         }
     }
 }

@@ -175,6 +175,10 @@ impl Poly {
         self.0.is_none()
     }
 
+    pub(crate) fn sharers(&self) -> usize {
+        self.0.as_ref().map_or(0, Arc::strong_count)
+    }
+
     pub fn is_one(&self) -> bool {
         self.as_constant().is_some_and(|constant| constant.is_one())
     }

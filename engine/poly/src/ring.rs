@@ -3,7 +3,7 @@ use std::sync::OnceLock;
 
 use m2k_arith::{Domain, Interrupt, Scalar};
 
-use crate::{Degree, Monoid, Poly, Terms};
+use crate::{Degree, Monoid, Poly, Terms, Vector};
 
 /// How the variables of a ring commute.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -27,12 +27,12 @@ pub struct Ring {
 }
 
 /// Small numbers fill most large matrices, so all rings without variables share them.
-fn shared_constant(n: i64) -> Option<Poly> {
+fn shared_constant(n: i64) -> Option<&'static Poly> {
     const PAGE: i64 = 64;
     static PAGES: [OnceLock<Vec<Poly>>; 1024] = [const { OnceLock::new() }; 1024];
     let (page, offset) = (n.div_euclid(PAGE), n.rem_euclid(PAGE));
     let constants = || (0..PAGE).map(|offset| Poly::term((page * PAGE + offset).into(), &[])).collect();
-    Some(PAGES.get(usize::try_from(page + 2).ok()?)?.get_or_init(constants)[offset as usize].clone())
+    Some(&PAGES.get(usize::try_from(page + 2).ok()?)?.get_or_init(constants)[offset as usize])
 }
 
 impl Ring {
@@ -106,14 +106,20 @@ impl Ring {
 
     /// A constant of the ambient ring.
     pub fn constant(&self, value: Scalar) -> Poly {
+        self.shared(&value).cloned().unwrap_or_else(|| Poly::term(value, &self.monoid.one()))
+    }
+
+    /// The vector with these entries.
+    pub fn constants(&self, values: Vec<Scalar>) -> Vector {
+        // Reads miss the cache side by side, but the counting of references would wait for each miss.
+        std::hint::black_box(values.iter().filter_map(|value| self.shared(value)).map(Poly::sharers).sum::<usize>());
+        values.into_iter().enumerate().filter(|(_, c)| !c.is_zero()).map(|(row, c)| (row, self.constant(c))).collect()
+    }
+
+    fn shared(&self, value: &Scalar) -> Option<&'static Poly> {
         match value {
-            Scalar::Small(n)
-                if self.monoid.width() == 0
-                    && let Some(shared) = shared_constant(n) =>
-            {
-                shared
-            }
-            _ => Poly::term(value, &self.monoid.one()),
+            Scalar::Small(n) if self.monoid.width() == 0 => shared_constant(*n),
+            _ => None,
         }
     }
 
@@ -129,6 +135,10 @@ impl Ring {
 
     /// The entrywise maximum of the degrees of the terms; none for zero.
     pub fn degree(&self, f: &Poly) -> Option<Degree> {
+        if self.variables() == 0 {
+            // The terms of a large matrix are mostly out of the cache.
+            return (!f.is_zero()).then(|| self.monoid.zero_degree());
+        }
         let degrees = f.monomials().map(|monomial| self.monoid.degree(monomial));
         degrees.reduce(|a, b| a.iter().zip(&b).map(|(a, b)| *a.max(b)).collect())
     }

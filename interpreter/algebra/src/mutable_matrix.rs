@@ -71,6 +71,7 @@ pub fn register(vm: &mut Vm) {
         });
         Result::Ok(table)
     });
+    vm.primitive("engineMutableRank", |matrix: Value| Result::Ok(mutable(&matrix)?.entries.borrow().rank()?));
     vm.primitive("engineShape", |matrix: Value| mutable(&matrix).map(|matrix| matrix.entries.borrow().shape()));
     vm.engine_method("_", "MutableMatrix Sequence", |matrix: Value, indices: (i64, i64)| {
         let matrix = mutable(&matrix)?;

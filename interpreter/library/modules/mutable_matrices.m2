@@ -65,7 +65,8 @@ scan({VisibleList, Nothing}, X ->
     scan({VisibleList, Nothing}, Y -> submatrix(MutableMatrix, X, Y) := viaMatrices submatrix))
 solve(MutableMatrix, MutableMatrix) := o -> viaMatrices(x -> solve(x, o))
 scan({
-    transpose, rank, inverse, nullSpace, reducedRowEchelonForm, columnRankProfile, rowRankProfile, LUdecomposition,
+    transpose, inverse, nullSpace, reducedRowEchelonForm, columnRankProfile, rowRankProfile, LUdecomposition,
     QRDecomposition}, f -> f MutableMatrix := A -> thawed f frozen A)
+rank MutableMatrix := A -> if isFinitePrimeField ring A then engineMutableRank A else rank frozen A
 SVD MutableMatrix := o -> A -> thawed apply(SVD(frozen A, o), x -> if instance(x, List) then matrix vector toList x else x)
 scan({determinant, eigenvalues, eigenvectors}, f -> f MutableMatrix := o -> A -> thawed f(frozen A, o))
