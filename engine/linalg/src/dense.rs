@@ -9,6 +9,11 @@ pub(crate) fn constant(entry: &Poly) -> Result<Scalar> {
     entry.as_constant().ok_or_else(|| Error::invalid("expected a matrix of constants"))
 }
 
+/// Whether so many nonzero entries are enough for dense methods.
+pub(crate) fn fills(entries: usize, places: usize) -> bool {
+    8 * entries > places
+}
+
 pub(crate) fn dense(matrix: &Matrix) -> Result<Dense> {
     let mut dense = Dense::zero(matrix.row_count(), matrix.column_count());
     for (index, column) in matrix.columns().iter().enumerate() {

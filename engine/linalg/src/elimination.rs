@@ -6,7 +6,7 @@ use m2k_flint::matrix::Dense;
 use m2k_poly::{Matrix, add_degrees};
 use rug::Float;
 
-use crate::dense::{Lines, add_multiple, build, columns, constant, dense, rows, subtract_multiple};
+use crate::dense::{Lines, add_multiple, build, columns, constant, dense, fills, rows, subtract_multiple};
 use crate::doubles::{self, attempt, finite};
 
 /// Matrices with more entries may keep FLINT busy for a noticeable time.
@@ -168,7 +168,7 @@ pub fn pivot_columns(matrix: &Matrix) -> Result<Vec<usize>> {
 
 fn is_full(matrix: &Matrix) -> bool {
     let entries: usize = matrix.columns().iter().map(|column| column.entries().len()).sum();
-    8 * entries > matrix.row_count() * matrix.column_count()
+    fills(entries, matrix.row_count() * matrix.column_count())
 }
 
 pub fn echelon_form(matrix: &Matrix) -> Result<Matrix> {

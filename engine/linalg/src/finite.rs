@@ -54,12 +54,16 @@ impl<Entries: Iterator<Item = (usize, usize, Result<Scalar>)>> InAnyField for El
     }
 }
 
-fn is_large(matrix: &Matrix) -> bool {
-    matrix.row_count().min(matrix.column_count()) >= LEAST_SIZE
+fn shape(matrix: &Matrix) -> (usize, usize) {
+    (matrix.row_count(), matrix.column_count())
+}
+
+fn is_large((height, width): (usize, usize)) -> bool {
+    height.min(width) >= LEAST_SIZE
 }
 
 fn eliminate(matrix: &Matrix, field: &Domain, wants_rows: bool) -> Result<Option<Echelon>> {
-    let (ring, shape) = (matrix.ring(), (matrix.row_count(), matrix.column_count()));
+    let (ring, shape) = (matrix.ring(), shape(matrix));
     let columns = matrix.columns().iter().enumerate().rev();
     let entries = columns.flat_map(|(j, column)| column.entries().iter().map(move |(i, f)| (*i, j, constant(f))));
     in_field(field, Elimination { ring, shape, entries, field, wants_rows }).unwrap_or(Ok(None))
@@ -67,7 +71,7 @@ fn eliminate(matrix: &Matrix, field: &Domain, wants_rows: bool) -> Result<Option
 
 /// For entries that lie row by row. None unless they are many, and the kernels cover the ring's field.
 pub(crate) fn rank_of_scalars(ring: &Ring, shape: (usize, usize), scalars: &[Scalar]) -> Result<Option<usize>> {
-    if shape.0.min(shape.1) < LEAST_SIZE {
+    if !is_large(shape) {
         return Ok(None);
     }
     let rows = scalars.chunks(shape.1).enumerate();
@@ -80,14 +84,14 @@ pub(crate) fn rank_of_scalars(ring: &Ring, shape: (usize, usize), scalars: &[Sca
 
 /// None unless the matrix is large, and over a finite field that the kernels cover.
 pub(crate) fn reduced_rows(matrix: &Matrix) -> Result<Option<Echelon>> {
-    if is_large(matrix) { eliminate(matrix, matrix.ring().domain(), true) } else { Ok(None) }
+    if is_large(shape(matrix)) { eliminate(matrix, matrix.ring().domain(), true) } else { Ok(None) }
 }
 
 /// The same, but ZZ and QQ are covered too. There it errs with probability below 2^-60, and never if it finds the
 /// first columns independent.
 pub(crate) fn pivot_columns(matrix: &Matrix) -> Result<Option<Vec<usize>>> {
     let domain = matrix.ring().domain();
-    if !is_large(matrix) {
+    if !is_large(shape(matrix)) {
         return Ok(None);
     } else if !matches!(domain, Domain::Integers | Domain::Rationals) {
         return Ok(eliminate(matrix, domain, false)?.map(|(_, pivots)| pivots));

@@ -54,7 +54,7 @@ impl MutableMatrix {
     /// Over a field.
     pub fn rank(&self) -> Result<usize> {
         if let Storage::Scalars(entries) = &self.storage
-            && 8 * entries.iter().filter(|c| !c.is_zero()).count() > entries.len()
+            && crate::dense::fills(entries.iter().filter(|c| !c.is_zero()).count(), entries.len())
             && let Some(rank) = crate::finite::rank_of_scalars(&self.ring, self.shape, entries)?
         {
             return Ok(rank);

@@ -24,9 +24,9 @@ pub(crate) fn reduced_rows(matrix: &Matrix) -> Result<Option<Echelon>> {
     }
     let ring = Ring::new(domain.clone(), Monoid::new(MonomialOrder::grevlex(0)), matrix.ring().interrupt().clone());
     // A vector's lead is its last entry.
-    let mirrored = |row: Vec<Scalar>| row.into_iter().rev().map(|c| ring.constant(c)).enumerate().collect::<Vector>();
+    let mirrored = |row: Vec<Scalar>| ring.constants(row.into_iter().rev().collect());
     let vectors = rows(matrix)?.into_iter().map(mirrored).collect();
-    let target = FreeModule::new((0..width).map(|_| ring.monoid().zero_degree()));
+    let target = FreeModule::of_rank(ring.monoid(), width);
     let generators = Matrix::from_columns(Arc::new(ring), target, vectors);
     let basis = Computation::complete(&generators, Options::default())?.basis()?;
     let monic_row = |vector: &Vector| {
